@@ -1,0 +1,68 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Severity says how much a diagnostic matters. The values are those of LSP.
+type Severity int
+
+// The severities, gravest first.
+const (
+	Error Severity = iota + 1
+	Warning
+	Info
+	Hint
+)
+
+func (s Severity) String() string { return [...]string{"", "error", "warning", "info", "hint"}[s] }
+
+// Code names a kind of diagnostic. Scripts rely on the spelling.
+type Code string
+
+// The codes; docs/reference.md says what each means.
+const (
+	Syntax      Code = "syntax"
+	UnknownName Code = "unknown-name"
+	OpenGoal    Code = "open-goal"
+	Undecided   Code = "undecided"
+)
+
+// Diagnostic is a message about a span of one file.
+type Diagnostic struct {
+	Span     Span
+	Severity Severity
+	Code     Code
+	Message  string
+}
+
+// Errorf returns an error diagnostic.
+func Errorf(span Span, code Code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Span: span, Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warningf returns a warning diagnostic.
+func Warningf(span Span, code Code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Span: span, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Shifted returns copies of diagnostics moved by delta bytes, which lets a
+// cached result follow its text down the file.
+func Shifted(diagnostics []Diagnostic, delta int) []Diagnostic {
+	moved := make([]Diagnostic, len(diagnostics))
+	for i, d := range diagnostics {
+		d.Span = d.Span.Shift(delta)
+		moved[i] = d
+	}
+	return moved
+}
+
+// Excerpt puts text on one line of at most limit characters, for a message.
+func Excerpt(text string, limit int) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > limit {
+		return string(line[:limit-1]) + "…"
+	}
+	return string(line)
+}

@@ -1,0 +1,148 @@
+package term
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+)
+
+// Store holds one copy of each term that it has been given. Chains of an
+// associative operator are flat, the arguments of a commutative one are sorted
+// and identities are gone. The connectives alone stay as written, because the
+// order in which they are reduced can be observed.
+//
+// A store belongs to one goroutine.
+type Store struct {
+	Signature *Signature
+
+	terms   []*Term // by ID
+	table   []*Term // open addressing; the length is a power of two
+	nodes   []Term  // allocated in blocks, to spare the collector
+	args    []*Term
+	scratch []*Term
+}
+
+// NewStore returns an empty store for terms over signature.
+func NewStore(signature *Signature) *Store {
+	return &Store{Signature: signature, terms: make([]*Term, 1, 64), table: make([]*Term, 256)}
+}
+
+// Len is one more than the greatest ID in the store.
+func (s *Store) Len() int { return len(s.terms) }
+
+// Share returns the store's copy of any term over its signature.
+func (s *Store) Share(t *Term) *Term {
+	if int(t.ID) < len(s.terms) && s.terms[t.ID] == t {
+		return t
+	}
+	if t.Text != "" {
+		return s.intern(t.Op, nil, t.Text, t.Sort)
+	}
+	args := t.Args
+	if flattens(t.Op) {
+		args = t.Operands(t.Op)
+	}
+	var few [4]*Term
+	shared := few[:0]
+	for _, arg := range args {
+		shared = append(shared, s.Share(arg))
+	}
+	return s.Apply(t.Op, shared...)
+}
+
+func flattens(op *Op) bool { return op.Assoc && !op.Role.IsConnective() }
+
+// Apply returns op(args), which must be shared already. It does not keep the
+// slice. An associative operator takes any number of arguments but none,
+// unless it has an identity.
+func (s *Store) Apply(op *Op, args ...*Term) *Term {
+	if !op.Assoc && !op.Comm && op.Identity == nil || op.Role.IsConnective() {
+		return s.intern(op, args, "", nil)
+	}
+	var identity *Term
+	if op.Identity != nil {
+		identity = s.Share(op.Identity)
+	}
+	operands := s.scratch[:0]
+	for _, arg := range args {
+		if op.Assoc && arg.Op == op {
+			operands = append(operands, arg.Args...)
+		} else if arg != identity {
+			operands = append(operands, arg)
+		}
+	}
+	s.scratch = operands
+	switch len(operands) {
+	case 0:
+		return identity
+	case 1:
+		return operands[0]
+	}
+	if op.Comm {
+		slices.SortFunc(operands, ByID)
+	}
+	return s.intern(op, operands, "", nil)
+}
+
+// ByID orders shared terms by age.
+func ByID(a, b *Term) int { return cmp.Compare(a.ID, b.ID) }
+
+var textSeed = maphash.MakeSeed()
+
+func (s *Store) intern(op *Op, args []*Term, text string, sort *Sort) *Term {
+	const mix = 0x9e3779b97f4a7c15
+	wide := uint64(op.ID+1) * mix
+	if text != "" {
+		wide ^= maphash.String(textSeed, text)
+	}
+	for _, arg := range args {
+		wide = (wide>>29 ^ wide ^ uint64(arg.ID)) * mix
+	}
+	hash, mask := uint32(wide>>32), uint32(len(s.table)-1)
+	slot := hash & mask
+	for ; s.table[slot] != nil; slot = (slot + 1) & mask {
+		t := s.table[slot]
+		if t.hash == hash && t.Op == op && t.Text == text && (sort == nil || t.Sort == sort) && slices.Equal(t.Args, args) {
+			return t
+		}
+	}
+	t := s.allocate(args)
+	t.Op, t.Text, t.Sort, t.hash = op, text, sort, hash
+	if op == Decision {
+		t.Sort = s.Signature.Bool()
+	} else if sort == nil {
+		t.Sort = s.Signature.sortOf(op, t.Args)
+	}
+	s.table[slot] = t
+	if 2*len(s.terms) > len(s.table) {
+		s.grow()
+	}
+	return t
+}
+
+func (s *Store) allocate(args []*Term) *Term {
+	block := min(max(len(s.terms), 32), 2048)
+	if len(s.nodes) == 0 {
+		s.nodes = make([]Term, block)
+	}
+	if len(s.args) < len(args) {
+		s.args = make([]*Term, max(2*block, len(args)))
+	}
+	t := &s.nodes[0]
+	t.ID, t.Args = int32(len(s.terms)), s.args[:len(args):len(args)]
+	copy(t.Args, args)
+	s.nodes, s.args, s.terms = s.nodes[1:], s.args[len(args):], append(s.terms, t)
+	return t
+}
+
+func (s *Store) grow() {
+	s.table = make([]*Term, 4*len(s.table))
+	mask := uint32(len(s.table) - 1)
+	for _, t := range s.terms[1:] {
+		slot := t.hash & mask
+		for s.table[slot] != nil {
+			slot = (slot + 1) & mask
+		}
+		s.table[slot] = t
+	}
+}
