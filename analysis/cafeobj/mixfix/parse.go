@@ -1,0 +1,182 @@
+package mixfix
+
+import (
+	"slices"
+	"strings"
+
+	"lemmata/analysis/cafeobj/syntax"
+	"lemmata/analysis/source"
+	"lemmata/analysis/term"
+)
+
+// Parse returns the one reading of a term, as a plain tree. If like is not
+// nil, the term must be of its kind.
+func Parse(scope Scope, tokens syntax.Tokens, like *term.Sort) (*term.Term, *source.Diagnostic) {
+	return parseOne(scope, tokens, inlineVariables(scope, tokens), like)
+}
+
+// ParseEquation reads the parts of an equation, which share their inline
+// variables. The sides help each other to a sort. The condition may be empty.
+func ParseEquation(scope Scope, e *syntax.Equation) (left, right, condition *term.Term, problem *source.Diagnostic) {
+	inline := inlineVariables(scope, e.Left, e.Right, e.Condition)
+	lefts, problem := allReadings(scope, e.Left, inline)
+	if problem != nil {
+		return nil, nil, nil, problem
+	}
+	rights, problem := allReadings(scope, e.Right, inline)
+	if problem != nil {
+		return nil, nil, nil, problem
+	}
+	paired := slices.DeleteFunc(slices.Clone(lefts), func(l reading) bool { return len(ofKind(rights, l.term.Sort)) == 0 })
+	if len(paired) == 0 {
+		return nil, nil, nil, source.Errorf(e.Left.Span().To(e.Right.Span()), source.Syntax,
+			"the left side has sort %s but the right side has sort %s", lefts[0].term.Sort, rights[0].term.Sort)
+	}
+	if left, problem = best(paired, e.Left); problem == nil {
+		rights = ofKind(rights, left.Sort)
+		for i := range rights {
+			if !rights[i].term.Sort.Leq(left.Sort) {
+				rights[i].faults++ // raising the sort is allowed, but is the last resort
+			}
+		}
+		right, problem = best(rights, e.Right)
+	}
+	if problem == nil && len(e.Condition) > 0 {
+		condition, problem = parseOne(scope, e.Condition, inline, scope.Signature().Bool())
+	}
+	return left, right, condition, problem
+}
+
+// inlineVariables finds each X:Sort, and maps both that word and X to it.
+func inlineVariables(scope Scope, parts ...syntax.Tokens) (inline map[string]*term.Term) {
+	for _, tokens := range parts {
+		for _, t := range tokens {
+			name, sortName, _ := strings.Cut(t.Text, ":")
+			if name == "" || sortName == "" || scope.Signature().IsKeyword(t.Text) {
+				continue
+			}
+			if sort := scope.Sort(sortName); sort != nil {
+				if inline == nil {
+					inline = map[string]*term.Term{}
+				}
+				inline[t.Text] = term.NewVariable(name, sort)
+				if inline[name] == nil {
+					inline[name] = inline[t.Text]
+				}
+			}
+		}
+	}
+	return inline
+}
+
+func parseOne(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term, like *term.Sort) (*term.Term, *source.Diagnostic) {
+	readings, problem := allReadings(scope, tokens, inline)
+	switch {
+	case problem != nil:
+		return nil, problem
+	case like == nil:
+		return best(readings, tokens)
+	case len(ofKind(readings, like)) == 0:
+		return nil, source.Errorf(tokens.Span(), source.Syntax, "this term has sort %s, not %s", readings[0].term.Sort, like)
+	}
+	return best(ofKind(readings, like), tokens)
+}
+
+func allReadings(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) ([]reading, *source.Diagnostic) {
+	p, problem := newParser(scope, tokens, inline)
+	if problem != nil {
+		return nil, problem
+	}
+	if problem := p.unknownWord(); problem != nil {
+		return nil, problem
+	}
+	readings := p.readings(0, len(tokens))
+	switch {
+	case p.work > maxWork:
+		return nil, source.Errorf(tokens.Span(), source.Syntax, "this term has too many possible readings: add parentheses")
+	case len(readings) == 0:
+		return nil, p.explain()
+	}
+	return readings, nil
+}
+
+func ofKind(readings []reading, sort *term.Sort) []reading {
+	return slices.DeleteFunc(slices.Clone(readings), func(r reading) bool { return !r.term.Sort.SameKind(sort) })
+}
+
+func best(readings []reading, tokens syntax.Tokens) (*term.Term, *source.Diagnostic) {
+	slices.SortStableFunc(readings, func(a, b reading) int { return a.faults - b.faults })
+	first := readings[0]
+	if len(readings) > 1 && readings[1].faults == first.faults {
+		first.rival = readings[1].term
+	}
+	if first.rival != nil {
+		return nil, source.Errorf(tokens.Span(), source.Syntax, "this term is ambiguous: it may hold `%s` of sort %s; add parentheses or write (term):Sort",
+			source.Excerpt(first.rival.String(), 80), first.rival.Sort)
+	}
+	return first.term, nil
+}
+
+// unknownWord blames the first word that has no meaning in the scope.
+func (p *parser) unknownWord() *source.Diagnostic {
+	for i, t := range p.tokens {
+		switch {
+		case len(p.ops[i]) > 0, t.Text == "(", t.Text == ")", t.Text == ",", p.signature.IsKeyword(t.Text):
+		case len(p.word(i)) > 0, len(p.prefixOps(i)) > 0, p.qualifier(i) != nil:
+		case strings.Contains(strings.Trim(t.Text, ":"), ":"):
+			_, sort, _ := strings.Cut(t.Text, ":")
+			return source.Errorf(t.Span(), source.UnknownName, "no sort `%s` is declared", sort)
+		default:
+			return source.Errorf(t.Span(), source.UnknownName, "no operator or variable `%s` is declared", source.Excerpt(t.Text, 60))
+		}
+	}
+	return nil
+}
+
+// explain blames the innermost parentheses that have no reading.
+func (p *parser) explain() *source.Diagnostic {
+	var open []int
+	for i, t := range p.tokens {
+		if t.Text == "(" {
+			open = append(open, i)
+		}
+		if t.Text != ")" {
+			continue
+		}
+		start := open[len(open)-1]
+		open = open[:len(open)-1]
+		if start > 0 && len(p.prefixOps(start-1)) > 0 {
+			if len(p.readings(start-1, i+1)) == 0 {
+				return p.explainApplication(start-1, i+1)
+			}
+		} else if len(p.readings(start, i+1)) == 0 {
+			return p.noReading(start, i+1)
+		}
+	}
+	return p.noReading(0, len(p.tokens))
+}
+
+func (p *parser) noReading(i, j int) *source.Diagnostic {
+	return source.Errorf(p.tokens[i:j].Span(), source.Syntax, "no operators in scope fit this term: check its sorts and parentheses")
+}
+
+func (p *parser) explainApplication(i, j int) *source.Diagnostic {
+	var given []string
+	start := i + 2
+	for k := start; k < j; k = p.after[k] {
+		if k == j-1 || p.tokens[k].Text == "," {
+			arg := p.readings(start, k)
+			if len(arg) == 0 {
+				return p.noReading(i, j)
+			}
+			given, start = append(given, arg[0].term.Sort.Name), k+1
+		}
+	}
+	op := p.prefixOps(i)[0]
+	var declared []string
+	for _, sort := range op.Ranks[0].Args {
+		declared = append(declared, sort.Name)
+	}
+	return source.Errorf(p.tokens[i:j].Span(), source.Syntax, "`%s` takes (%s) but is given (%s)",
+		op.Name, strings.Join(declared, ", "), strings.Join(given, ", "))
+}

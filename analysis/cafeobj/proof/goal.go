@@ -1,0 +1,203 @@
+package proof
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/cafeobj/ots"
+	"lemmata/analysis/cafeobj/syntax"
+	"lemmata/analysis/rewrite"
+	"lemmata/analysis/term"
+)
+
+// Kind is the part that a goal plays in a proof about states.
+type Kind int
+
+// The kinds.
+const (
+	// Stateless goals speak of no state, or of several unrelated ones.
+	Stateless Kind = iota
+	// Base goals are about an initial state.
+	Base
+	// Step goals are about the state after an action.
+	Step
+	// SameState goals are about an arbitrary state.
+	SameState
+)
+
+// Goal is a Boolean reduction in its passage, with its terms and tables alive.
+// It belongs to one goroutine.
+type Goal struct {
+	// System is that of the opened module, unless the passage changes its sorts.
+	System *ots.System
+	// Context is the opened module with what the passage declares above the goal.
+	Context *module.Module
+	Formula *term.Term
+	// Assumptions are the passage's equations, in the order written.
+	Assumptions []*module.Equation
+	Kind        Kind
+	// State is the one state at which invariants may be assumed, or nil.
+	State *term.Term
+	// Premises and Conclusion are the parts of Formula, with abbreviations such
+	// as istep unfolded.
+	Premises   []*term.Term
+	Conclusion *term.Term
+
+	stated  []*module.Equation // the passage's :nonexec equations
+	reducer *rewrite.Reducer
+	residue *term.Term
+}
+
+// Goal prepares one reduction of the script. system is that of the opened module.
+func (s *Script) Goal(ctx context.Context, command *syntax.Reduce, system *ots.System) (*Goal, error) {
+	g := &Goal{System: system}
+	var layers []*module.Module
+	s.walk(func(red *syntax.Reduce, context *module.Module) bool {
+		if g.Context = context; context != s.Opened && context != nil && !slices.Contains(layers, context) {
+			layers = append(layers, context)
+		}
+		return red != command
+	})
+	if g.Context != nil && len(command.Term) > 0 {
+		g.Formula, _ = g.Context.Term(command.Term)
+	}
+	if g.Formula == nil {
+		return nil, errors.New("the goal has an error")
+	}
+	if !g.Context.Shares(system.Module) {
+		g.System = ots.Recognise(g.Context)
+	}
+	for _, layer := range layers {
+		for e := range g.Context.Equations() {
+			if e.Home != layer {
+				if layer == g.Context {
+					break // its own come first
+				}
+			} else if e.NonExec {
+				g.stated = append(g.stated, e)
+			} else {
+				g.Assumptions = append(g.Assumptions, e)
+			}
+		}
+	}
+	g.reducer = rewrite.NewReducer(ctx, g.Context.System())
+	g.classify()
+	return g, nil
+}
+
+// Residue returns the normal form of the goal.
+func (g *Goal) Residue() (*term.Term, error) {
+	var err error
+	if g.residue == nil {
+		g.residue, err = g.reducer.Reduce(g.Formula)
+	}
+	return g.residue, err
+}
+
+// ReducedConclusion returns what the goal leaves without its premises, as a
+// plain tree, or nil if that is undecided.
+func (g *Goal) ReducedConclusion() *term.Term {
+	if normal, err := g.reducer.Reduce(g.Conclusion); err == nil {
+		return g.reducer.Readable(normal)
+	}
+	return nil
+}
+
+// Hypotheses returns the lemmas that the passage itself states.
+func (g *Goal) Hypotheses() []*Lemma { return statedLemmas(g.System, g.stated) }
+
+func (g *Goal) classify() {
+	signature := g.Context.Signature()
+	g.Premises, g.Conclusion = premisesOf(g.Formula)
+	for seen := map[*term.Op]bool{}; !seen[g.Conclusion.Op]; {
+		seen[g.Conclusion.Op] = true
+		if e := g.System.Definition(g.Conclusion.Op); e != nil && !speaksOfOneState(g.System, e.Left, e.Right) {
+			premises, conclusion := premisesOf(signature.Substitute(e.Right, e.Left.Args, g.Conclusion.Args))
+			g.Premises, g.Conclusion = append(g.Premises, premises...), conclusion
+		}
+	}
+	var roots []*term.Term
+	g.Kind = SameState
+	for sub := range g.Conclusion.Subterms() {
+		if !g.System.IsState(sub) {
+			continue
+		}
+		root, steps := g.rootOf(sub)
+		if steps > 0 {
+			g.Kind = Step
+		}
+		if !slices.ContainsFunc(roots, root.Equal) {
+			roots = append(roots, root)
+		}
+	}
+	switch {
+	case len(roots) != 1 || !roots[0].IsConstant():
+		g.Kind = Stateless
+	case slices.Contains(g.System.Initials, roots[0].Op):
+		g.Kind = Base
+	default:
+		g.State = roots[0]
+	}
+}
+
+// rootOf follows a state back through actions, and through assumptions such as
+// s' = try(s,k), and counts the actions.
+func (g *Goal) rootOf(state *term.Term) (root *term.Term, steps int) {
+	for unused := slices.Clone(g.Assumptions); ; {
+		i := slices.IndexFunc(unused, func(e *module.Equation) bool { return e.Left.Equal(state) })
+		switch {
+		case g.System.IsAction(state):
+			state, steps = state.Args[g.System.StateArgument(state.Op)], steps+1
+		case i >= 0:
+			state = unused[i].Right
+			unused = slices.Delete(unused, i, i+1)
+		default:
+			return state, steps
+		}
+	}
+}
+
+// Proves reports whether the goal concludes the lemma, or part of it does.
+func (g *Goal) Proves(lemma *Lemma) bool {
+	if lemma.Predicate != nil {
+		return g.Conclusion.Contains(lemma.isCitedBy)
+	}
+	if !g.Context.Shares(lemma.system.Module) {
+		return false
+	}
+	_, conclusion := premisesOf(lemma.Formula)
+	return len(g.reducer.Matches(rewrite.NewPattern(conclusion, lemma.Variables), g.reducer.Store.Share(g.Conclusion))) > 0
+}
+
+// Cites reports whether the lemma's predicate is among the goal's premises,
+// other than as the induction hypothesis.
+func (g *Goal) Cites(lemma *Lemma) bool {
+	return slices.ContainsFunc(g.Premises, func(premise *term.Term) bool { return lemma.isCitedBy(premise) && !g.isHypothesis(premise) })
+}
+
+// isHypothesis reports whether formula is the conclusion one step earlier:
+// at the earlier state, or with one argument replaced by a part of it.
+func (g *Goal) isHypothesis(formula *term.Term) bool {
+	if formula.Op != g.Conclusion.Op {
+		return false
+	}
+	earlier := 0
+	for i, arg := range formula.Args {
+		switch later := g.Conclusion.Args[i]; {
+		case arg.Equal(later):
+		case g.Kind == Step && arg.Equal(g.State), slices.ContainsFunc(later.Args, arg.Equal) && !g.System.IsState(arg) && arg.IsConstant():
+			earlier++
+		default:
+			return false
+		}
+	}
+	return earlier == 1
+}
+
+// admits reports whether an instance may be assumed. An invariant is known
+// only at the earlier state, and nothing may be used to prove itself.
+func (g *Goal) admits(instance *Instance) bool {
+	return g.Kind == Step && instance.Lemma.State >= 0 || !g.Proves(instance.Lemma) || g.Kind == Stateless && g.isHypothesis(instance.Formula)
+}

@@ -1,0 +1,148 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/cafeobj/syntax"
+	"lemmata/analysis/source"
+)
+
+// Checked is a document with the results of all its scripts.
+type Checked struct {
+	*Document
+	// Diagnostics are all those of the file, in its order.
+	Diagnostics []source.Diagnostic
+	Reductions  []Reduction
+}
+
+// Reduction is one reduction command and what came of it.
+type Reduction struct {
+	proof.Outcome
+	Script  *Script
+	Command *syntax.Reduce
+	// Index is the number, from 0, of the command among those of its script.
+	Index int
+}
+
+// File returns the file that the command is in.
+func (r Reduction) File() *source.File { return r.Script.Document.Syntax.Source }
+
+// Line returns the line of the command's keyword.
+func (r Reduction) Line() int { return r.File().Line(r.Command.Keyword.Offset) }
+
+// OpenGoals returns the goals that are known not to reduce to true.
+func (c *Checked) OpenGoals() []Reduction {
+	return slices.DeleteFunc(slices.Clone(c.Reductions), func(r Reduction) bool { return !r.IsGoal || r.Status != proof.Open })
+}
+
+// GoalAt returns the goal on the lines of span or, if span is elsewhere in a
+// passage, the next goal of that passage.
+func (c *Checked) GoalAt(span source.Span) (Reduction, bool) {
+	lines := c.Syntax.Source.Lines(span)
+	for _, test := range []func(Reduction) bool{
+		func(r Reduction) bool { return r.Command.Span().Touches(span) },
+		func(r Reduction) bool { return r.Command.Span().Touches(lines) },
+		func(r Reduction) bool { return r.Script.Span.Touches(lines) && span.Start < r.Command.Start },
+	} {
+		// Of several, an open one is more likely meant.
+		for _, wanted := range []bool{true, false} {
+			if i := slices.IndexFunc(c.Reductions, func(r Reduction) bool { return r.IsGoal && (r.Status == proof.Open) == wanted && test(r) }); i >= 0 {
+				return c.Reductions[i], true
+			}
+		}
+	}
+	return Reduction{}, false
+}
+
+// Check evaluates a file on all cores. If ctx ends first, it returns that
+// error together with what it has, in which the rest is undecided.
+func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {
+	document, err := s.Document(path)
+	if err != nil {
+		return nil, err
+	}
+	reports := make([]proof.Report, len(document.Scripts))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(indexes(len(reports)), scriptsPerBatch) {
+		workers.Go(func() error {
+			for _, i := range batch {
+				reports[i] = s.Report(ctx, document.Scripts[i])
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker fails
+
+	checked := &Checked{Document: document, Diagnostics: slices.Clone(document.Diagnostics)}
+	for i, script := range document.Scripts {
+		checked.Diagnostics = append(checked.Diagnostics, reports[i].Diagnostics...)
+		for n, command := range script.Reductions() {
+			checked.Reductions = append(checked.Reductions, Reduction{reports[i].Outcomes[n], script, command, n})
+		}
+	}
+	checked.explainBlocked()
+	slices.SortStableFunc(checked.Diagnostics, func(a, b source.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	checked.Diagnostics = slices.Compact(checked.Diagnostics)
+	return checked, ctx.Err()
+}
+
+// scriptsPerBatch spreads the cost of growing a goroutine's stack.
+const scriptsPerBatch = 16
+
+func indexes(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// explainBlocked tells why reductions did not run, unless the file shows an
+// error itself.
+func (c *Checked) explainBlocked() {
+	if slices.ContainsFunc(c.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }) {
+		return
+	}
+	for _, r := range c.Reductions {
+		if r.Blocked {
+			c.Diagnostics = append(c.Diagnostics, *source.Warningf(r.Command.Span(), source.Undecided, "undecided, because of an error at %s", r.Script.trouble))
+		}
+	}
+}
+
+// Report evaluates one script, or finds that it has been. What ctx or a fault
+// of ours cuts short is undecided.
+func (s *Snapshot) Report(ctx context.Context, script *Script) (report proof.Report) {
+	start := script.Span.Start
+	if cached, ok := s.workspace.reports.Get(script.Key); ok {
+		return proof.Report{Outcomes: cached.Outcomes, Diagnostics: source.Shifted(cached.Diagnostics, start)}
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			report = unfinished(script, fmt.Sprintf("lemmata failed on this passage: %v", fault))
+		}
+	}()
+	if ctx.Err() == nil {
+		if report, err := script.Check(ctx); err == nil {
+			s.workspace.reports.Add(script.Key, proof.Report{Outcomes: report.Outcomes, Diagnostics: source.Shifted(report.Diagnostics, -start)})
+			return report
+		}
+	}
+	return unfinished(script, context.Cause(ctx).Error())
+}
+
+func unfinished(script *Script, reason string) (report proof.Report) {
+	for _, command := range script.Reductions() {
+		report.Outcomes = append(report.Outcomes, proof.Outcome{Status: proof.Undecided, IsGoal: script.Passage != nil, Name: command.Keyword.Text})
+		report.Diagnostics = append(report.Diagnostics, *source.Warningf(command.Span(), source.Undecided, "undecided: %s", reason))
+	}
+	return report
+}

@@ -1,0 +1,140 @@
+package workspace
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// How far a search that the user did not ask for may go.
+const (
+	maxParents  = 3
+	maxSearched = 5000 // entries of folders
+)
+
+// IsCafeOBJ reports whether a file's name says that it is CafeOBJ.
+func IsCafeOBJ(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name != "go.mod" && (strings.HasSuffix(name, ".cafe") || strings.HasSuffix(name, ".mod"))
+}
+
+// FilesBelow returns the CafeOBJ files in a folder and its subfolders, but for
+// hidden ones. If part of it cannot be read, it returns the rest and an error.
+func FilesBelow(folder string) ([]string, error) { return walk(folder, math.MaxInt) }
+
+func walk(folder string, budget int) (paths []string, failure error) {
+	// The separator makes the walk enter folder even if that is a link.
+	root := folder + string(filepath.Separator)
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch budget--; {
+		case budget < 0:
+			return filepath.SkipAll
+		case err != nil:
+			failure = err
+		case path == root:
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return filepath.SkipDir
+		case isSource(entry):
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, failure
+}
+
+// isSource passes over hidden files, such as the locks that Emacs makes.
+func isSource(entry fs.DirEntry) bool {
+	return !entry.IsDir() && IsCafeOBJ(entry.Name()) && !strings.HasPrefix(entry.Name(), ".")
+}
+
+// listing is a folder, with or without its subfolders.
+type listing struct {
+	folder string
+	deep   bool
+}
+
+func (l listing) covers(path string) bool {
+	return filepath.Dir(path) == l.folder || l.deep && isBelow(path, l.folder)
+}
+
+func isBelow(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// list returns the saved and unsaved CafeOBJ files that can be found in a place.
+func (s *Snapshot) list(l listing) []string {
+	paths, ok := s.listings[l]
+	if ok {
+		return paths
+	}
+	if l.deep {
+		paths, _ = walk(l.folder, maxSearched)
+	} else {
+		entries, _ := os.ReadDir(l.folder)
+		for _, entry := range entries {
+			if isSource(entry) {
+				paths = append(paths, filepath.Join(l.folder, entry.Name()))
+			}
+		}
+	}
+	for path := range s.unsaved {
+		if l.covers(path) && IsCafeOBJ(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	s.listings[l] = slices.Compact(paths)
+	return s.listings[l]
+}
+
+// ancestors returns the folder of a file and those above it, up to the top of
+// its project.
+func ancestors(path string) []string {
+	var folders []string
+	for folder := filepath.Dir(path); len(folders) <= maxParents && !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
+		if folders = append(folders, folder); exists(folder, ".git") || exists(folder, settingsFile) {
+			break
+		}
+	}
+	return folders
+}
+
+func exists(folder, name string) bool {
+	_, err := os.Stat(filepath.Join(folder, name))
+	return err == nil
+}
+
+// searchPath returns where a file's specification may be, nearest first: the
+// folders above it, then all that is below those of them that are in a root.
+func (s *Snapshot) searchPath(path string) []listing {
+	var shallow, deep []listing
+	for _, folder := range ancestors(path) {
+		shallow = append(shallow, listing{folder, false})
+		if s.inRoot(folder) {
+			deep = append(deep, listing{folder, true})
+		}
+	}
+	return append(shallow, deep...)
+}
+
+func (s *Snapshot) inRoot(folder string) bool {
+	return slices.ContainsFunc(s.options.Roots, func(root string) bool { return isBelow(folder, root) })
+}
+
+// Neighbours returns the files that may hold proofs about a specification:
+// those beside or below it, those beside the proof at hand, and those named
+// together with it.
+func (s *Snapshot) Neighbours(specification, proof string) []string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	paths := slices.Concat([]string{proof}, s.options.Order, s.options.Load, s.list(listing{filepath.Dir(proof), false}))
+	if folder := filepath.Dir(specification); specification != "" {
+		paths = append(paths, s.list(listing{folder, s.inRoot(folder)})...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

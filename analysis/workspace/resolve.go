@@ -1,0 +1,271 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/cafeobj/syntax"
+	"lemmata/analysis/source"
+)
+
+// place is the declaration of a module or a view. The zero place is nowhere.
+type place struct {
+	file *syntax.File
+	node syntax.Node
+}
+
+// elaborated is a module or a view with its diagnostics, whose spans count
+// from the start of its declaration.
+type elaborated struct {
+	definition  module.Definition
+	diagnostics []source.Diagnostic
+}
+
+// entry is a declaration as one snapshot sees it.
+type entry struct {
+	*elaborated // nil while it is being elaborated
+	uses
+	key  Key
+	file *source.File
+}
+
+// uses is what a declaration or a script refers to.
+type uses struct {
+	library module.Library
+	keys    []Key
+	// trouble says where the first error among them is, if there is one.
+	trouble string
+	// commentLike lists the keywords such as ** that their files declare.
+	commentLike []string
+	// cycles holds the references that lead back to the declaration.
+	cycles []syntax.Token
+}
+
+// resolve elaborates all that node refers to from a place in file.
+func (s *Snapshot) resolve(file *syntax.File, node syntax.Node) uses {
+	u := uses{library: module.Library{}}
+	for _, name := range syntax.References(node) {
+		if u.library[name.Text] != nil || isParameter(node, name.Text) {
+			continue
+		}
+		at := s.find(file, node.Span().Start, name.Text)
+		if at.node == nil {
+			continue
+		}
+		used := s.entry(at)
+		if used.elaborated == nil {
+			u.cycles = append(u.cycles, name)
+			continue
+		}
+		u.library[name.Text], u.keys = used.definition, append(u.keys, used.key)
+		u.trouble = cmp.Or(u.trouble, used.trouble)
+		u.commentLike = slices.Concat(u.commentLike, used.commentLike, at.file.CommentLike)
+	}
+	return u
+}
+
+func isParameter(node syntax.Node, name string) bool {
+	m, ok := node.(*syntax.Module)
+	return ok && slices.ContainsFunc(m.Parameters, func(p syntax.Parameter) bool { return p.Name.Text == name })
+}
+
+func (s *Snapshot) entry(at place) *entry {
+	if e := s.entries[at.node]; e != nil {
+		return e
+	}
+	e := &entry{file: at.file.Source}
+	s.entries[at.node] = e
+	e.uses = s.resolve(at.file, at.node)
+	file, span := at.file.Source, at.node.Span()
+	e.key = keyOf(append([]string{file.Path, file.Slice(span)}, at.file.CommentLike...), e.keys...)
+	result, ok := s.workspace.definitions.Get(e.key)
+	if !ok {
+		result = elaborate(at, e.library)
+		s.workspace.definitions.Add(e.key, result)
+	}
+	e.elaborated = result
+	for _, d := range slices.Concat(at.file.Diagnostics, source.Shifted(result.diagnostics, span.Start)) {
+		if e.trouble == "" && d.Severity == source.Error && d.Span.Touches(span) {
+			e.trouble = fmt.Sprintf("%s:%d: %s", filepath.Base(file.Path), file.Line(d.Span.Start), d.Message)
+		}
+	}
+	return e
+}
+
+func elaborate(at place, library module.Library) *elaborated {
+	var result elaborated
+	switch decl := at.node.(type) {
+	case *syntax.Module:
+		result.definition, result.diagnostics = module.Define(decl, at.file.Source.Path, library)
+	case *syntax.View:
+		result.definition, result.diagnostics = module.DefineView(decl, library)
+	}
+	result.diagnostics = source.Shifted(result.diagnostics, -at.node.Span().Start)
+	return &result
+}
+
+// Declaration returns where a module is declared, or nil if it is not in a
+// file that this snapshot has elaborated.
+func (s *Snapshot) Declaration(m *module.Module) (*source.File, *syntax.Module) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for node, e := range s.entries {
+		if e.definition == module.Definition(m) {
+			return e.file, node.(*syntax.Module)
+		}
+	}
+	return nil, nil
+}
+
+// find returns the declaration that name means at an offset in file. It looks
+// where the interpreter would: above that offset, then in the files that were
+// read before. Most proof files load nothing, so it then searches nearby.
+func (s *Snapshot) find(file *syntax.File, offset int, name string) place {
+	if at := s.declaredIn(file, offset, name, nil); at.node != nil {
+		return at
+	}
+	query := [2]string{file.Source.Path, name}
+	at, ok := s.found[query]
+	if !ok {
+		if at = s.declaredBefore(file.Source.Path, name); at.node == nil && module.Builtin(name) == nil {
+			at = s.search(file, name)
+		}
+		s.found[query] = at
+	}
+	return at
+}
+
+// declaredIn returns the last declaration of name above offset, in file or in
+// what that reads. reading holds the files on the way here.
+func (s *Snapshot) declaredIn(file *syntax.File, offset int, name string, reading []*syntax.File) place {
+	if slices.Contains(reading, file) {
+		return place{}
+	}
+	for _, item := range slices.Backward(file.Outline) {
+		if item.Span().Start >= offset {
+			continue
+		}
+		if declares(item, name) {
+			return place{file, item}
+		}
+		if input, ok := item.(*syntax.Input); ok {
+			if read := s.input(file, input); read != nil {
+				if at := s.declaredIn(read, math.MaxInt, name, append(reading, file)); at.node != nil {
+					return at
+				}
+			}
+		}
+	}
+	return place{}
+}
+
+func declares(item syntax.Node, name string) bool {
+	switch decl := item.(type) {
+	case *syntax.Module:
+		return decl.Name.Text == name
+	case *syntax.View:
+		return decl.Name.Text == name
+	}
+	return false
+}
+
+// input returns the file that a command reads, or nil. The interpreter starts
+// from its working folder, which is most likely the file's or one above it.
+func (s *Snapshot) input(file *syntax.File, command *syntax.Input) *syntax.File {
+	for _, folder := range ancestors(file.Source.Path) {
+		path := command.Path
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		for _, extension := range []string{"", ".cafe", ".mod"} {
+			if read, err := s.parse(path + extension); err == nil {
+				return read
+			}
+		}
+	}
+	return nil
+}
+
+// readBefore returns the files that the user has said are read before path.
+func (s *Snapshot) readBefore(path string) []*syntax.File {
+	paths := slices.Concat(s.settingsFor(path).Load, s.options.Load)
+	if i := slices.Index(paths, path); i >= 0 {
+		paths = paths[:i]
+	}
+	if i := slices.Index(s.options.Order, path); i >= 0 {
+		paths = append(paths, s.options.Order[:i]...)
+	}
+	return s.parseAll(paths)
+}
+
+func (s *Snapshot) parseAll(paths []string) (files []*syntax.File) {
+	for _, path := range paths {
+		if file, err := s.parse(path); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (s *Snapshot) declaredBefore(path, name string) place {
+	for _, file := range slices.Backward(s.readBefore(path)) {
+		if at := s.declaredIn(file, math.MaxInt, name, nil); at.node != nil {
+			return at
+		}
+	}
+	return place{}
+}
+
+func (s *Snapshot) search(from *syntax.File, name string) place {
+	for _, where := range s.searchPath(from.Source.Path) {
+		var candidates []place
+		for _, file := range s.parseAll(s.list(where)) {
+			for _, item := range slices.Backward(file.Outline) {
+				if file.Source.Path != from.Source.Path && declares(item, name) {
+					candidates = append(candidates, place{file, item})
+					break
+				}
+			}
+		}
+		if len(candidates) > 0 {
+			return likeliest(from, candidates)
+		}
+	}
+	return place{}
+}
+
+// likeliest chooses among modules of one name, as when a folder holds two
+// versions of a protocol: the file that has most of the words that from uses,
+// then the one whose path is most like from's.
+func likeliest(from *syntax.File, candidates []place) place {
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	wanted, shared := from.Words(), map[*syntax.File]int{}
+	for _, candidate := range candidates {
+		for word := range candidate.file.Words() {
+			if wanted[word] {
+				shared[candidate.file]++
+			}
+		}
+	}
+	return slices.MaxFunc(candidates, func(a, b place) int {
+		pathA, pathB := a.file.Source.Path, b.file.Source.Path
+		return cmp.Or(
+			cmp.Compare(shared[a.file], shared[b.file]),
+			cmp.Compare(commonPrefix(pathA, from.Source.Path), commonPrefix(pathB, from.Source.Path)),
+			cmp.Compare(len(pathB), len(pathA)))
+	})
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
