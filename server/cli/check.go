@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/source"
+)
+
+type checkJSON struct {
+	Diagnostics []diagnosticJSON `json:"diagnostics"`
+	Goals       []statusJSON     `json:"goals"`
+	Reductions  []reductionJSON  `json:"reductions"`
+}
+
+type diagnosticJSON struct {
+	File     string      `json:"file"`
+	Line     int         `json:"line"`
+	Column   int         `json:"column"`
+	Severity string      `json:"severity"`
+	Code     source.Code `json:"code"`
+	Message  string      `json:"message"`
+}
+
+type statusJSON struct {
+	goalJSON
+	Status proof.Status `json:"status"`
+}
+
+type reductionJSON struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Result string `json:"result"`
+	Sort   string `json:"sort"`
+}
+
+func checkCommand() *cobra.Command {
+	command := fileCommand("check PATH...", "Report errors and the state of every goal", check)
+	command.Flags().Bool("no-explore", false, "leave out the checks that search reachable states")
+	return command
+}
+
+func check(_ context.Context, in *invocation) error {
+	report := in.report()
+	if in.json {
+		if err := in.printJSON(report); err != nil {
+			return err
+		}
+	} else {
+		for _, d := range report.Diagnostics {
+			in.Println(d)
+		}
+		count := map[proof.Status]int{}
+		for _, goal := range report.Goals {
+			count[goal.Status]++
+		}
+		in.Printf("%s: %d closed, %d open, %d undecided\n",
+			plural(len(report.Goals), "goal"), count[proof.Closed], count[proof.Open], count[proof.Undecided])
+	}
+	for _, checked := range in.files {
+		if slices.ContainsFunc(checked.Diagnostics, func(d source.Diagnostic) bool { return d.Severity <= source.Warning }) {
+			return errFindings
+		}
+	}
+	return nil
+}
+
+func (in *invocation) report() checkJSON {
+	report := checkJSON{[]diagnosticJSON{}, []statusJSON{}, []reductionJSON{}}
+	for _, checked := range in.files {
+		file := checked.Syntax.Source
+		path := in.show(file.Path)
+		for _, d := range checked.Diagnostics {
+			report.Diagnostics = append(report.Diagnostics,
+				diagnosticJSON{path, file.Line(d.Span.Start), file.Column(d.Span.Start), d.Severity.String(), d.Code, d.Message})
+		}
+		for _, r := range checked.Reductions {
+			report.Reductions = append(report.Reductions, reductionJSON{path, r.Line(), r.Result, r.Sort})
+			if r.IsGoal {
+				report.Goals = append(report.Goals, statusJSON{in.describe(r), r.Status})
+			}
+		}
+	}
+	return report
+}
+
+func (d diagnosticJSON) String() string {
+	return fmt.Sprintf("%s:%d:%d: %s: %s [%s]", d.File, d.Line, d.Column, d.Severity, d.Message, d.Code)
+}
+
+// warnOfObstacles tells on standard error what keeps goals from being served.
+func (in *invocation) warnOfObstacles() {
+	for _, d := range in.report().Diagnostics {
+		if d.Code != source.OpenGoal {
+			in.PrintErrln(d)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package cli is the command line: it reads arguments, asks packages workspace
+// and advice, and prints their answers as text or as JSON.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses.
+const (
+	exitOK = iota
+	exitFindings
+	exitUsage
+)
+
+// errFindings makes the exit status 1. What was found has been printed.
+var errFindings = errors.New("findings")
+
+// Run runs the command that args name, and returns its exit status.
+func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout io.WriteCloser, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "lemmata",
+		Short:         "Finds, checks and invents lemmas for CafeOBJ proofs",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), serveCommand(stdin, stdout))
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		root.PrintErrln("lemmata:", err)
+		return exitUsage
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// flags are those that every command but serve takes.
+type flags struct {
+	json      bool
+	load      []string
+	libraries []string
+	timeout   time.Duration
+}
+
+// fileCommand returns a command that checks the files it is given, and then
+// passes them to run.
+func fileCommand(use, short string, run func(context.Context, *invocation) error) *cobra.Command {
+	var f flags
+	command := &cobra.Command{
+		Use: use, Short: short, Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			if f.timeout > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, fmt.Errorf("stopped at the time limit of %v", f.timeout))
+				defer cancel()
+			}
+			in := &invocation{Command: command, flags: f}
+			if err := in.open(ctx, args); err != nil {
+				return err
+			}
+			return run(ctx, in)
+		},
+	}
+	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
+	command.Flags().StringArrayVar(&f.load, "load", nil, "read this CafeOBJ `file` first, and do not report on it (repeatable)")
+	command.Flags().StringArrayVar(&f.libraries, "library", nil, "the root `folder` of a PVS library; no CafeOBJ file needs one (repeatable)")
+	command.Flags().DurationVar(&f.timeout, "timeout", 0, "stop after this long, such as 30s, and report what is known")
+	return command
+}
+
+func (in *invocation) printJSON(value any) error {
+	encoder := json.NewEncoder(in.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// plural returns a count with its noun.
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/source"
+	"lemmata/analysis/workspace"
+	"lemmata/server/advice"
+)
+
+type fixJSON struct {
+	Goals []repairJSON `json:"goals"`
+	Diff  string       `json:"diff"`
+}
+
+type repairJSON struct {
+	statusJSON
+	// Text is what closes the goal.
+	Text string `json:"text,omitempty"`
+}
+
+func fixCommand() *cobra.Command {
+	var write bool
+	command := fileCommand("fix FILE...", "Close open goals with the known lemmas", func(ctx context.Context, in *invocation) error {
+		return fix(ctx, in, write)
+	})
+	command.Flags().BoolVar(&write, "write", false, "change the files instead of printing a diff")
+	return command
+}
+
+func fix(ctx context.Context, in *invocation, write bool) error {
+	in.warnOfObstacles()
+	report := fixJSON{Goals: []repairJSON{}}
+	var edits []source.Edit
+	open := 0
+	for _, repair := range advice.New().Fix(ctx, in.snapshot, in.files) {
+		goal := repairJSON{statusJSON: statusJSON{in.describe(repair.Goal), proof.Open}}
+		if repair.Suggestion != nil {
+			goal.Status, goal.Text = proof.Closed, repair.Suggestion.Text
+			edits = append(edits, repair.Suggestion.Edits...)
+		} else if open++; ctx.Err() == nil {
+			in.PrintErrf("%s:%d: no known lemma closes this goal\n", goal.File, goal.Line)
+		}
+		report.Goals = append(report.Goals, goal)
+	}
+	for _, file := range source.Edited(edits) {
+		edited, path := file.Apply(edits), in.show(file.Path)
+		report.Diff += udiff.Unified(path, path, file.Text, edited.Text)
+		if write {
+			if err := source.Write(edited); err != nil {
+				return err
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		in.PrintErrf("lemmata: %v\n", context.Cause(ctx))
+	}
+	in.PrintErrf("%d of %s closed\n", len(report.Goals)-open, plural(len(report.Goals), "open goal"))
+	if in.json {
+		if err := in.printJSON(report); err != nil {
+			return err
+		}
+	} else if !write {
+		in.Print(report.Diff)
+	}
+	if open > 0 || slices.ContainsFunc(in.files, hasUndecidedGoal) {
+		return errFindings
+	}
+	return nil
+}
+
+func hasUndecidedGoal(checked *workspace.Checked) bool {
+	return slices.ContainsFunc(checked.Reductions, func(r workspace.Reduction) bool { return r.IsGoal && r.Status == proof.Undecided })
+}
