@@ -106,7 +106,7 @@ func needsBrackets(parent *Op, arg *Term, last bool) bool {
 	child := arg.Op
 	switch {
 	case !child.IsOpen():
-		return false
+		return child.Role == If && parent.IsOpen()
 	case child == parent && isInfix(parent):
 		return !parent.Assoc && (parent.Grouping != ToRight || !last)
 	case hasComma(child):

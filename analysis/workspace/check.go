@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,28 +38,46 @@ func (r Reduction) File() *source.File { return r.Script.Document.Syntax.Source 
 // Line returns the line of the command's keyword.
 func (r Reduction) Line() int { return r.File().Line(r.Command.Keyword.Offset) }
 
+// Assumptions returns the equations that apply to the command, as written.
+func (r Reduction) Assumptions() (texts []string) {
+	for _, node := range r.Script.Body {
+		if e, ok := node.(*syntax.Equation); ok && !e.NonExec && e.Start < r.Command.Start {
+			texts = append(texts, strings.Join(strings.Fields(r.File().Slice(e.Span())), " "))
+		}
+	}
+	return texts
+}
+
 // OpenGoals returns the goals that are known not to reduce to true.
 func (c *Checked) OpenGoals() []Reduction {
 	return slices.DeleteFunc(slices.Clone(c.Reductions), func(r Reduction) bool { return !r.IsGoal || r.Status != proof.Open })
 }
 
-// GoalAt returns the goal on the lines of span or, if span is elsewhere in a
-// passage, the next goal of that passage.
+// GoalAt returns the goal that span touches, or else one on the same lines.
 func (c *Checked) GoalAt(span source.Span) (Reduction, bool) {
+	if goal, ok := c.goalWhere(func(r Reduction) bool { return r.Command.Span().Touches(span) }); ok {
+		return goal, true
+	}
 	lines := c.Syntax.Source.Lines(span)
-	for _, test := range []func(Reduction) bool{
-		func(r Reduction) bool { return r.Command.Span().Touches(span) },
-		func(r Reduction) bool { return r.Command.Span().Touches(lines) },
-		func(r Reduction) bool { return r.Script.Span.Touches(lines) && span.Start < r.Command.Start },
-	} {
-		// Of several, an open one is more likely meant.
-		for _, wanted := range []bool{true, false} {
-			if i := slices.IndexFunc(c.Reductions, func(r Reduction) bool { return r.IsGoal && (r.Status == proof.Open) == wanted && test(r) }); i >= 0 {
-				return c.Reductions[i], true
-			}
+	return c.goalWhere(func(r Reduction) bool { return r.Command.Span().Touches(lines) })
+}
+
+// GoalNear is GoalAt, or else a goal of the passage that span is in.
+func (c *Checked) GoalNear(span source.Span) (Reduction, bool) {
+	if goal, ok := c.GoalAt(span); ok {
+		return goal, true
+	}
+	return c.goalWhere(func(r Reduction) bool { return r.Script.Span.Touches(span) })
+}
+
+// goalWhere returns the first open goal that passes a test, or else the first goal.
+func (c *Checked) goalWhere(test func(Reduction) bool) (found Reduction, ok bool) {
+	for _, r := range c.Reductions {
+		if r.IsGoal && test(r) && (!ok || found.Status != proof.Open && r.Status == proof.Open) {
+			found, ok = r, true
 		}
 	}
-	return Reduction{}, false
+	return found, ok
 }
 
 // Check evaluates a file on all cores. If ctx ends first, it returns that

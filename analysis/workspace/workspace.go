@@ -146,6 +146,21 @@ func (s *Snapshot) Apply(edits []source.Edit) *Snapshot {
 	return s.With(files...)
 }
 
+// Outdated reports whether a file that the snapshot has read from disk has
+// changed there since.
+func (s *Snapshot) Outdated() bool {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for path, old := range s.trees {
+		if s.unsaved[path] == nil && old.err == nil {
+			if now, err := s.workspace.read(path); err != nil || now.Text != old.tree.Source.Text {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Syntax returns the parsed file at an absolute path.
 func (s *Snapshot) Syntax(path string) (*syntax.File, error) {
 	s.lock.Lock()

@@ -17,6 +17,8 @@ import (
 // Table evaluates atoms in up to 64 states.
 type Table interface {
 	States() int
+	// Cost is the price, from 1, of evaluating one atom in one state.
+	Cost() int
 	// Values counts the values that a variable ranges over in these states.
 	Values(variable int) int
 	// Evaluate returns the wanted states in which an atom is true, and those in
@@ -42,7 +44,7 @@ type Conjunction []Literal
 type Evidence struct {
 	variables func(atom int) []int
 	tables    []*table
-	// budget is how many more evaluations may be made.
+	// budget is what is left to spend on evaluations.
 	budget int
 }
 
@@ -176,7 +178,7 @@ func (j *join) lookUp(l Literal, wanted uint64) (holds, fails uint64) {
 		holds, fails = j.table.Evaluate(l.Atom, j.assignment, missing)
 		c = cell{c.asked | missing, c.holds | holds, c.fails | fails}
 		j.table.cells[key] = c
-		j.budget -= bits.OnesCount64(missing)
+		j.budget -= bits.OnesCount64(missing) * j.table.Cost()
 	}
 	if l.Positive {
 		return c.holds, c.fails

@@ -2,7 +2,7 @@
 // command line and the language server both show what it returns.
 //
 // [Advisor.Advise] is quick: it ranks, instantiates and checks the known
-// lemmas, and finds case splits. [Advisor.Explore] and [Advice.Learn] are slow
+// lemmas, and finds case splits. [Advisor.Explore] and [Advisor.Learn] are slow
 // and may run in the background: the first samples the reachable states and the
 // second conjectures invariants from them. Their results are cached, and
 // [Advice.Suggestions] uses whatever they have found so far.
@@ -95,8 +95,6 @@ type Request struct {
 // Advice is what is known about one open goal.
 type Advice struct {
 	Request
-	// Assumptions are those of the passage, as text.
-	Assumptions []string
 
 	study                   *study
 	experience              *experience
@@ -133,9 +131,6 @@ func (a *Advisor) adviseLemmas(ctx context.Context, request Request) (*Advice, *
 	goal, err := advice.study.goal(ctx, request.Goal)
 	if err != nil {
 		return nil, nil, err
-	}
-	for _, assumption := range goal.Assumptions {
-		advice.Assumptions = append(advice.Assumptions, assumption.String())
 	}
 	if advice.experience, err = a.experienceFor(ctx, request, advice.study); err != nil {
 		return nil, nil, err

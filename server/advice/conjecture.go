@@ -31,27 +31,33 @@ type closureKey struct {
 	goal      goalKey
 }
 
-// Learn conjectures invariants that close the goal, unless it has before.
-func (a *Advice) Learn(ctx context.Context) error {
-	if a.study.conjectures.Contains(keyOf(a.Goal)) {
+// Learn conjectures invariants that close a goal, unless it has before.
+func (a *Advisor) Learn(ctx context.Context, request Request) error {
+	advice := &Advice{Request: request, study: a.studyOf(request.Goal.Script)}
+	learned := func() bool { return advice.study.conjectures.Contains(keyOf(request.Goal)) }
+	if learned() {
 		return nil
 	}
+	return advice.study.withWorlds(ctx, func() error {
+		if learned() { // while this call waited
+			return nil
+		}
+		return advice.learn(ctx)
+	})
+}
+
+func (a *Advice) learn(ctx context.Context) error {
 	goal, err := a.study.goal(ctx, a.Goal)
 	if err != nil {
 		return err
 	}
 	var found []*conjecture
 	if goal.State != nil && goal.System == a.study.system {
-		err = a.study.withWorlds(ctx, func() (err error) {
-			if !a.study.conjectures.Contains(keyOf(a.Goal)) { // it may have been while we waited
-				found, err = a.study.learn(ctx, goal)
-			}
-			return err
-		})
+		found, err = a.study.learn(ctx, goal)
 	}
 	found = slices.DeleteFunc(found, func(c *conjecture) bool { return a.isKnown(ctx, goal, c) || !a.closesAsText(ctx, goal, c) })
 	if err = cmp.Or(err, ctx.Err()); err == nil {
-		a.study.conjectures.ContainsOrAdd(keyOf(a.Goal), found)
+		a.study.conjectures.Add(keyOf(a.Goal), found)
 	}
 	return err
 }
@@ -112,6 +118,9 @@ func (a *Advice) conjectureSuggestions(ctx context.Context) (suggestions []Sugge
 			cmp.Compare(sx.Size(), sy.Size()),
 			strings.Compare(sx.String(), sy.String()))
 	})
+	if a.Closable() {
+		ranked = ranked[:1]
+	}
 	for _, c := range ranked[:min(len(ranked), maxConjectures)] {
 		if s, ok := a.declare(goal, c); ok {
 			s.Closes, s.States = true, c.states

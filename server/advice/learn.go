@@ -86,8 +86,15 @@ func (l *lesson) clauses(ctx context.Context, example rewrite.Case) (clauses []c
 		aboutState := func(literal rewrite.Literal) bool { return literal.Atom.Contains(l.goal.System.IsState) }
 		return c.Support >= l.enough && slices.ContainsFunc(l.spelt(c.Denies), aboutState)
 	}
-	for _, c := range l.evidence.Shortest(ctx, numbered(l.vocabulary, example), wanted) {
-		clauses = append(clauses, l.conclude(ctx, l.abstract(ctx, clause{l.spelt(c.Denies), c.Support})))
+	shortest, best := l.evidence.Shortest(ctx, numbered(l.vocabulary, example), wanted), 0
+	for _, c := range shortest {
+		best = max(best, c.Support)
+	}
+	for _, c := range shortest {
+		// One that was tested on far fewer states than a rival may just have been lucky.
+		if 4*c.Support >= best {
+			clauses = append(clauses, l.conclude(ctx, l.abstract(ctx, clause{l.spelt(c.Denies), c.Support})))
+		}
 	}
 	return clauses
 }
@@ -202,7 +209,8 @@ func numberVariables(system *ots.System, formula *term.Term) *term.Term {
 	}
 	orient(func(a, b *term.Term) bool {
 		// An observation reads best on the left, and a constant on the right.
-		return cmp.Or(compareFalseFirst(a.Contains(system.IsState), b.Contains(system.IsState)),
+		return cmp.Or(compareFalseFirst(slices.ContainsFunc(a.Args, system.IsState), slices.ContainsFunc(b.Args, system.IsState)),
+			compareFalseFirst(a.Contains(system.IsState), b.Contains(system.IsState)),
 			compareFalseFirst(b.IsConstant(), a.IsConstant()), compareShapes(a, b)) > 0
 	})
 	variables := term.Variables(formula)

@@ -25,7 +25,7 @@ const (
 var errFindings = errors.New("findings")
 
 // Run runs the command that args name, and returns its exit status.
-func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout io.WriteCloser, stderr io.Writer) int {
+func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "lemmata",
 		Short:         "Finds, checks and invents lemmas for CafeOBJ proofs",

@@ -59,7 +59,7 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 	for i, request := range requests {
 		goals[i] = adviceJSON{in.describe(request.Goal), request.Goal.Result, []advice.Suggestion{}}
 		if all[i] != nil {
-			_ = all[i].Learn(ctx) // without conjectures, the rest still stands
+			_ = advisor.Learn(ctx, request) // without conjectures, the rest still stands
 			suggestions := all[i].Suggestions(ctx)
 			goals[i].Suggestions = append(goals[i].Suggestions, suggestions[:min(len(suggestions), f.top)]...)
 		}
@@ -80,7 +80,7 @@ func (f *suggestFlags) requests(in *invocation, selector selectors.Selector) (re
 		goals := checked.OpenGoals()
 		if f.line > 0 {
 			goals = nil
-			if goal, ok := checked.GoalAt(checked.Syntax.Source.LineSpan(f.line)); ok && goal.Status == proof.Open && n == len(in.files)-1 {
+			if goal, ok := checked.GoalNear(checked.Syntax.Source.LineSpan(f.line)); ok && goal.Status == proof.Open && n == len(in.files)-1 {
 				goals = append(goals, goal)
 			}
 		}

@@ -122,7 +122,7 @@ func (p *parser) unknownWord() *source.Diagnostic {
 	for i, t := range p.tokens {
 		switch {
 		case len(p.ops[i]) > 0, t.Text == "(", t.Text == ")", t.Text == ",", p.signature.IsKeyword(t.Text):
-		case len(p.word(i)) > 0, len(p.prefixOps(i)) > 0, p.qualifier(i) != nil:
+		case len(p.words[i]) > 0, len(p.prefixOps(i)) > 0, p.qualifier(i) != nil:
 		case strings.Contains(strings.Trim(t.Text, ":"), ":"):
 			_, sort, _ := strings.Cut(t.Text, ":")
 			return source.Errorf(t.Span(), source.UnknownName, "no sort `%s` is declared", sort)
@@ -162,15 +162,12 @@ func (p *parser) noReading(i, j int) *source.Diagnostic {
 
 func (p *parser) explainApplication(i, j int) *source.Diagnostic {
 	var given []string
-	start := i + 2
-	for k := start; k < j; k = p.after[k] {
-		if k == j-1 || p.tokens[k].Text == "," {
-			arg := p.readings(start, k)
-			if len(arg) == 0 {
-				return p.noReading(i, j)
-			}
-			given, start = append(given, arg[0].term.Sort.Name), k+1
+	for _, part := range p.betweenCommas(i+2, j-1) {
+		arg := p.readings(part[0], part[1])
+		if len(arg) == 0 {
+			return p.noReading(i, j)
 		}
+		given = append(given, arg[0].term.Sort.Name)
 	}
 	op := p.prefixOps(i)[0]
 	var declared []string

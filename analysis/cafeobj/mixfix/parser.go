@@ -50,7 +50,9 @@ type parser struct {
 	// after is, for each token, the next one at its level of parentheses.
 	after []int
 	// ops is, for each token, the operators whose first keyword it is.
-	ops        [][]*term.Op
+	ops [][]*term.Op
+	// words has the readings of each token by itself.
+	words      [][]reading
 	juxtaposed []*term.Op
 	memo       map[[2]int][]reading
 	work       int
@@ -59,7 +61,7 @@ type parser struct {
 func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) (*parser, *source.Diagnostic) {
 	p := &parser{
 		scope: scope, signature: scope.Signature(), tokens: tokens, inline: inline,
-		after: make([]int, len(tokens)), ops: make([][]*term.Op, len(tokens)),
+		after: make([]int, len(tokens)), ops: make([][]*term.Op, len(tokens)), words: make([][]reading, len(tokens)),
 	}
 	p.juxtaposed = p.signature.WithKeyword("")
 	var open []int
@@ -76,6 +78,7 @@ func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) 
 			p.after[open[len(open)-1]], open = i+1, open[:len(open)-1]
 		default:
 			p.ops[i] = p.signature.WithKeyword(t.Text)
+			p.words[i] = p.word(i)
 		}
 	}
 	if len(open) > 0 {
@@ -90,7 +93,7 @@ func (p *parser) readings(i, j int) []reading {
 		return nil
 	}
 	if j == i+1 {
-		return p.word(i)
+		return p.words[i]
 	}
 	if known, ok := p.memo[[2]int{i, j}]; ok {
 		return known
@@ -140,7 +143,7 @@ func (p *parser) named(word string) *term.Term {
 }
 
 // enclosed returns the readings (t), (t):Sort and f(t, ...).
-func (p *parser) enclosed(i, j int) (found []reading) {
+func (p *parser) enclosed(i, j int) []reading {
 	switch {
 	case p.tokens[i].Text == "(" && p.after[i] == j:
 		return bracketed(p.readings(i+1, j-1), nil)
@@ -149,7 +152,25 @@ func (p *parser) enclosed(i, j int) (found []reading) {
 			return bracketed(p.readings(i+1, j-2), sort)
 		}
 	case p.tokens[i+1].Text == "(" && p.after[i+1] == j:
-		for _, op := range p.prefixOps(i) {
+		return p.applications(i, j)
+	}
+	return nil
+}
+
+func (p *parser) applications(i, j int) (found []reading) {
+	ops := p.prefixOps(i)
+	if len(ops) == 0 {
+		return nil
+	}
+	parts := p.betweenCommas(i+2, j-1)
+	for _, op := range ops {
+		if len(parts) == op.Arity() {
+			args := make([][]reading, len(parts))
+			for n, part := range parts {
+				args[n] = p.readings(part[0], part[1])
+			}
+			found = p.combine(found, op, 0, args)
+		} else if len(parts) > op.Arity() { // some commas belong to operators
 			p.fit(argumentList(op.Arity()), i+2, j-1, nil, func(args [][]reading) bool {
 				found = p.combine(found, op, 0, args)
 				return false
@@ -157,6 +178,16 @@ func (p *parser) enclosed(i, j int) (found []reading) {
 		}
 	}
 	return found
+}
+
+func (p *parser) betweenCommas(i, j int) [][2]int {
+	parts := make([][2]int, 0, 4)
+	for k := i; k < j; k = p.after[k] {
+		if p.tokens[k].Text == "," {
+			parts, i = append(parts, [2]int{i, k}), k+1
+		}
+	}
+	return append(parts, [2]int{i, j})
 }
 
 func (p *parser) qualifier(i int) *term.Sort {

@@ -14,6 +14,9 @@ import (
 const (
 	maxQuestionsPerObserver = 64
 	maxMovesPerAction       = 32
+	// A state with a longer collection or a deeper value is left out: it would
+	// cost much and show little that smaller ones do not.
+	maxLength, maxDepth = 10, 16
 )
 
 // state is a reachable state. It is known by what the observers say of it, and
@@ -84,12 +87,12 @@ func (w *World) Initial() (states []int) {
 	return states
 }
 
-// reach returns the state that origin is, unless some observer has no value there.
+// reach returns the state that origin is, unless some observer has no small value there.
 func (w *World) reach(origin *term.Term) (int, bool) {
 	table := make([]*term.Term, len(w.questions))
 	key := make([]byte, 0, 4*len(table))
 	for i, q := range w.questions {
-		if table[i] = w.evaluate(w.ask(q.observer, q.args, origin)); table[i] == nil {
+		if table[i] = w.evaluate(w.ask(q.observer, q.args, origin)); table[i] == nil || !isSmall(table[i], maxDepth) {
 			return 0, false
 		}
 		key = binary.LittleEndian.AppendUint32(key, uint32(table[i].ID))
@@ -102,6 +105,11 @@ func (w *World) reach(origin *term.Term) (int, bool) {
 	s.parts = partsOf(table...)
 	w.states, w.byConstant[s.constant], w.byTable[string(key)] = append(w.states, s), s, id
 	return id, true
+}
+
+func isSmall(value *term.Term, depth int) bool {
+	return depth > 0 && (!value.Op.Assoc || len(value.Args) <= maxLength) &&
+		!slices.ContainsFunc(value.Args, func(arg *term.Term) bool { return !isSmall(arg, depth-1) })
 }
 
 func partsOf(values ...*term.Term) (parts []*term.Term) {

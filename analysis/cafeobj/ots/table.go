@@ -64,6 +64,7 @@ type Table struct {
 	vocabulary *Vocabulary
 	states     []*state
 	parts      []*term.Term
+	cost       int
 	domains    map[int][]*term.Term
 }
 
@@ -73,6 +74,7 @@ func (w *World) Table(vocabulary *Vocabulary, states []int) *Table {
 	for _, id := range states {
 		t.states, t.parts = append(t.states, w.states[id]), append(t.parts, w.states[id].parts...)
 	}
+	t.cost = len(t.parts) / len(states) / partsPerCost
 	slices.SortFunc(t.parts, term.ByID)
 	t.parts = slices.Compact(t.parts)
 	return t
@@ -85,6 +87,12 @@ func (w *World) DataTable(vocabulary *Vocabulary) *Table {
 
 // States counts the states.
 func (t *Table) States() int { return len(t.states) }
+
+// partsPerCost is how many values in a state add one to the cost of an evaluation.
+const partsPerCost = 6
+
+// Cost estimates the time of one evaluation, which grows with the state.
+func (t *Table) Cost() int { return 1 + t.cost }
 
 // Values counts the values of a variable.
 func (t *Table) Values(variable int) int { return len(t.domain(variable)) }

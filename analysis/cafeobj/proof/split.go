@@ -88,6 +88,10 @@ func (g *Goal) splitOn(ctx context.Context, normal *term.Term) (Split, bool) {
 		}
 		return cmp.Compare(a.lost, b.lost)
 	})
+	if way := best.Assumption; way.Left != atom { // both cases name the sides in one order
+		atom = signature.Formula(term.Equal, way.Left, way.Right)
+		whenFalse.Assumption.Left = atom
+	}
 	return Split{Atom: atom, Cases: [2]Case{best, whenFalse}}, true
 }
 

@@ -1,0 +1,149 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/source"
+	"lemmata/analysis/workspace"
+	"lemmata/server/advice"
+)
+
+// How long a request that the user made waits for the learner.
+const (
+	patience = 2 * time.Second
+	// If a known lemma closes the goal, a conjecture is not worth a delay.
+	patienceIfClosable = 40 * time.Millisecond
+)
+
+// maxActions is how many code actions a menu has.
+const maxActions = 10
+
+// actionData lets a client tell actions apart without reading their titles.
+type actionData struct {
+	Kind   advice.Kind `json:"kind"`
+	Closes bool        `json:"closes"`
+}
+
+func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+		return nil, nil
+	}
+	v, checked, err := s.check(ctx, params.TextDocument.URI)
+	if checked == nil || err != nil {
+		return nil, err
+	}
+	file := checked.Syntax.Source
+	goal, ok := checked.GoalAt(spanOf(file, params.Range))
+	if !ok || goal.Status != proof.Open {
+		return nil, nil
+	}
+	found, err := s.advise(ctx, v, v.request(checked, goal), params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
+	if err != nil {
+		return nil, err
+	}
+	var diagnostics []protocol.Diagnostic
+	for _, d := range checked.Diagnostics {
+		if d.Code == source.OpenGoal && d.Span == goal.Command.Span() {
+			diagnostics = append(diagnostics, toProtocol(file, d))
+		}
+	}
+	// VS Code sorts by kind, diagnostics and preference. With those alike, and
+	// the first preferred, it keeps our order; the numbers show it elsewhere.
+	suggestions := found.Suggestions(ctx)
+	var actions []protocol.CommandOrCodeAction
+	for i, suggestion := range suggestions[:min(len(suggestions), maxActions)] {
+		data, err := protocol.Marshal(actionData{suggestion.Kind, suggestion.Closes})
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, &protocol.CodeAction{
+			Title: fmt.Sprintf("%d. %s", i+1, suggestion.Title), Kind: new(protocol.CodeActionKindQuickFix),
+			Diagnostics: diagnostics, IsPreferred: new(i == 0 && suggestion.Closes),
+			Edit: s.workspaceEdit(v, suggestion.Edits), Data: data,
+		})
+	}
+	return actions, ctx.Err()
+}
+
+// check begins a request that takes time. The result is nil if the document is
+// not open.
+func (s *server) check(ctx context.Context, u uri.URI) (*view, *workspace.Checked, error) {
+	v := s.view()
+	d, ok := v.documents[u]
+	if !ok {
+		return nil, nil, nil
+	}
+	release(ctx)
+	// An edit to a file that has changed on disk would damage it.
+	if v.snapshot.Outdated() {
+		if v = s.update(focus{uri: u}, nil); v.documents[u] != d {
+			return nil, nil, protocol.ErrContentModified
+		}
+	}
+	checked, err := v.snapshot.Check(ctx, d.Path)
+	return v, checked, err
+}
+
+// advise waits briefly for the learner if the user asked. What the learner has
+// not finished by then goes on in the background.
+func (s *server) advise(ctx context.Context, v *view, request advice.Request, invoked bool) (*advice.Advice, error) {
+	start := time.Now()
+	await := func(deadline time.Time, work func()) {
+		if invoked {
+			select {
+			case <-s.inBackground(work):
+			case <-time.After(time.Until(deadline)):
+			case <-ctx.Done():
+			}
+		}
+	}
+	// Errors here mean only that there is less to offer.
+	await(start.Add(patience), func() { _ = s.advisor.Explore(v.ctx, request.Goal) })
+	found, err := s.advisor.Advise(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	deadline := start.Add(patience)
+	if found.Closable() {
+		deadline = time.Now().Add(patienceIfClosable)
+	}
+	await(deadline, func() { _ = s.advisor.Learn(v.ctx, request) })
+	return found, nil
+}
+
+func (s *server) workspaceEdit(v *view, edits []source.Edit) *protocol.WorkspaceEdit {
+	result := &protocol.WorkspaceEdit{}
+	for _, file := range source.Edited(edits) {
+		target := protocol.OptionalVersionedTextDocumentIdentifier{}
+		target.URI = uri.File(file.Path)
+		for _, d := range v.documents {
+			if d.Path == file.Path {
+				target.URI, target.Version = d.uri, new(d.version)
+			}
+		}
+		var plain []protocol.TextEdit
+		var elements []protocol.TextDocumentEditElement
+		for _, edit := range edits {
+			if edit.File.Path == file.Path {
+				change := protocol.TextEdit{Range: rangeOf(file, edit.Span), NewText: edit.Text}
+				plain, elements = append(plain, change), append(elements, &change)
+			}
+		}
+		if s.versionedEdits {
+			result.DocumentChanges = append(result.DocumentChanges, &protocol.TextDocumentEdit{TextDocument: target, Edits: elements})
+			continue
+		}
+		if result.Changes == nil {
+			result.Changes = map[uri.URI][]protocol.TextEdit{}
+		}
+		result.Changes[target.URI] = plain
+	}
+	return result
+}

@@ -1,0 +1,85 @@
+// Package lsp is the language server: it keeps the editor's documents, pushes
+// their diagnostics, and shows the advice on a goal as code actions.
+//
+// Messages are handled in order on the connection's read loop, so a request
+// always sees the changes sent before it. A request that takes time first takes
+// the current [view], which never changes, and then releases the loop. Checking
+// and learning run in the background, and each change cancels the last one's.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+)
+
+// Serve talks to one editor until it says exit or goes away. It returns an
+// error unless the editor asked for shutdown first.
+func Serve(ctx context.Context, stream io.ReadWriteCloser, version string, log *zap.Logger) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(Codec{}))
+	s := newServer(ctx, protocol.ClientDispatcher(conn), version, log)
+	conn.Go(ctx, s.handler())
+	select {
+	case <-s.exited:
+	case <-ctx.Done():
+	case <-conn.Done():
+		if err := conn.Err(); err != nil {
+			return err
+		}
+	}
+	if phase(s.phase.Load()) != shutDown {
+		return errors.New("the editor did not ask for shutdown")
+	}
+	return nil
+}
+
+// Codec makes a connection use the protocol package's JSON.
+type Codec struct{}
+
+// Marshal implements [jsonrpc2.Codec].
+func (Codec) Marshal(value any) ([]byte, error) { return protocol.Marshal(value) }
+
+// Unmarshal implements [jsonrpc2.Codec].
+func (Codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
+
+type releaseKey struct{}
+
+// release lets the read loop go on to the next message. The handler must call
+// it on its own goroutine.
+func release(ctx context.Context) { ctx.Value(releaseKey{}).(func())() }
+
+// handler dispatches in order. The protocol package's own wiring does not: it
+// runs every message at once, and changes overtake each other.
+func (s *server) handler() jsonrpc2.Handler {
+	dispatch := protocol.CancelHandler(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
+	return func(pooled context.Context, request *jsonrpc2.Request) (result any, err error) {
+		// The request's context is reused once the handler returns, so nothing may derive from it.
+		ctx := context.WithValue(jsonrpc2.DetachContext(pooled), releaseKey{}, sync.OnceFunc(func() { jsonrpc2.Async(pooled) }))
+		start := time.Now()
+		defer func() {
+			method := zap.String("method", request.Method())
+			if fault := recover(); fault != nil {
+				s.log.Error("panic", method, zap.Any("fault", fault), zap.Stack("stack"))
+				result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "lemmata failed on this request: %v", fault)
+			}
+			s.log.Debug("handled", method, zap.Duration("time", time.Since(start)), zap.Error(err))
+			if !request.IsCall() {
+				err = nil // an error from a notification would end the connection
+			} else if errors.Is(err, context.Canceled) {
+				result, err = nil, protocol.ErrRequestCancelled
+			}
+		}()
+		if err := s.admit(request.Method()); err != nil {
+			return nil, err
+		}
+		return dispatch(ctx, request)
+	}
+}
