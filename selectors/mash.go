@@ -24,16 +24,17 @@ const (
 	absentDiscount = 0.2
 )
 
-// nearness returns how like the goal each fact is, and then each proof.
+// nearness returns how like the goal each proof is, and then each fact.
+// Proofs come first so that, among equals, experience outweighs resemblance.
 func (l *Library) nearness(goal []Feature) []float64 {
 	nearness := make([]float64, len(l.facts)+len(l.proofs))
 	for _, feature := range goal {
 		weight := math.Pow(l.rarity(feature), nearnessPower)
 		for _, fact := range l.inFacts[feature] {
-			nearness[fact] += weight
+			nearness[len(l.proofs)+fact] += weight
 		}
 		for _, proof := range l.inProofs[feature] {
-			nearness[len(l.facts)+proof] += weight
+			nearness[proof] += weight
 		}
 	}
 	return nearness
@@ -42,7 +43,7 @@ func (l *Library) nearness(goal []Feature) []float64 {
 // ProofsCiting returns the indexes of the proofs that cite a fact, those most
 // like the goal first.
 func (l *Library) ProofsCiting(fact Fact, goal []Feature) (proofs []int) {
-	for _, proof := range byScore(l.nearness(goal)[len(l.facts):]) {
+	for _, proof := range byScore(l.nearness(goal)[:len(l.proofs)]) {
 		if slices.Contains(l.proofs[proof].Cites, fact) {
 			proofs = append(proofs, int(proof))
 		}
@@ -66,12 +67,12 @@ func (l *Library) nearestNeighbours(goal []Feature) []Fact {
 		if nearness[neighbour] == 0 || recommended >= maxRecommended || age <= agePerNeighbour {
 			break
 		}
-		if int(neighbour) < len(l.facts) {
-			vote(neighbour, nearness[neighbour])
+		if fact := neighbour - Fact(len(l.proofs)); fact >= 0 {
+			vote(fact, nearness[neighbour])
 		} else {
-			cites := l.proofs[int(neighbour)-len(l.facts)].Cites
-			for _, fact := range cites {
-				vote(fact, citedShare*nearness[neighbour]/float64(len(cites)))
+			cites := l.proofs[neighbour].Cites
+			for _, cited := range cites {
+				vote(cited, citedShare*nearness[neighbour]/float64(len(cites)))
 			}
 		}
 		age -= agePerNeighbour

@@ -19,7 +19,7 @@ type Limits struct {
 }
 
 // DefaultLimits end a runaway reduction within about a second.
-var DefaultLimits = Limits{Steps: 2_000_000, Depth: 50_000}
+var DefaultLimits = Limits{Steps: 500_000, Depth: 50_000}
 
 // Undecided is the error of a reduction that was given up. It says nothing
 // about what the result would have been.

@@ -60,8 +60,7 @@ func (r *Reducer) cover(lower, upper *term.Term, limit int) ([]Case, *term.Term)
 }
 
 // Readable returns a normal form as a plain tree in which decisions are
-// written with not, and, or and implies, and an equality has its larger side
-// on the left.
+// written with not, and, or and implies.
 func (r *Reducer) Readable(normal *term.Term) *term.Term {
 	signature := r.Store.Signature
 	done := map[*term.Term]*term.Term{}
@@ -78,7 +77,7 @@ func (r *Reducer) Readable(normal *term.Term) *term.Term {
 			for i, arg := range t.Args {
 				args[i] = readable(arg)
 			}
-			if t.Is(term.Equal) && t.Args[0].Size() < t.Args[1].Size() {
+			if t.Is(term.Equal) && readsBetter(args[1], args[0]) {
 				slices.Reverse(args)
 			}
 			done[t] = signature.Apply(t.Op, args...)
@@ -86,6 +85,19 @@ func (r *Reducer) Readable(normal *term.Term) *term.Term {
 		return done[t]
 	}
 	return readable(normal)
+}
+
+// readsBetter reports whether a belongs on the left of b in an equality: what
+// is asked about goes before the value that it is compared with.
+func readsBetter(a, b *term.Term) bool {
+	isValue := func(t *term.Term) bool { return t.Op == term.Literal || t.Op.IsConstructor() }
+	switch {
+	case isValue(a) != isValue(b):
+		return isValue(b)
+	case (len(a.Args) == 0) != (len(b.Args) == 0):
+		return len(b.Args) == 0
+	}
+	return a.Op.Name+a.Text < b.Op.Name+b.Text
 }
 
 func (r *Reducer) spell(f *term.Term, readable func(*term.Term) *term.Term) *term.Term {

@@ -118,6 +118,11 @@ const firstDeclaredID = 4
 // Arity is the number of arguments that the operator is declared with.
 func (op *Op) Arity() int { return len(op.Ranks[0].Args) }
 
+// IsConstructor reports whether some declaration marks the operator as one.
+func (op *Op) IsConstructor() bool {
+	return slices.ContainsFunc(op.Ranks, func(r Rank) bool { return r.Constructor })
+}
+
 // IsMixfix reports whether the arguments are written among keywords.
 func (op *Op) IsMixfix() bool { return slices.Contains(op.Form, Hole) }
 

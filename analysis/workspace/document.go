@@ -154,7 +154,7 @@ func (l *linker) addScript(node syntax.Node, span source.Span, opened *entry, bo
 	used := l.resolve(file, node)
 	script := &Script{Script: body, Document: l.document, Span: span, trouble: used.trouble}
 	script.Library = used.library
-	if opened != nil {
+	if opened != nil && len(opened.diagnostics) == 0 {
 		script.Opened, script.ModuleKey = opened.definition.(*module.Module), opened.key
 		if script.trouble == "" {
 			script.trouble = opened.trouble

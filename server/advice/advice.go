@@ -190,9 +190,12 @@ func (a *Advice) lemmaSuggestion(ctx context.Context, goal *proof.Goal, use proo
 	if !ok || outcomes[0][a.Goal.Index].Status == proof.Undecided {
 		return s, false
 	}
-	s.Closes = use.Closes && outcomes[0][a.Goal.Index].Status == proof.Closed
-	if s.Title = "Use " + s.Text; s.Closes {
-		s.Title += ": closes this goal"
+	s.Title = "Use " + s.Text
+	switch isTrue := outcomes[0][a.Goal.Index].Status == proof.Closed; {
+	case isTrue && use.Closes:
+		s.Closes, s.Title = true, s.Title+": closes this goal"
+	case isTrue:
+		s.Title += ": gives true, but may take CafeOBJ long"
 	}
 	return s, true
 }

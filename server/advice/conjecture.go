@@ -116,6 +116,7 @@ func (a *Advice) conjectureSuggestions(ctx context.Context) (suggestions []Sugge
 			compareFalseFirst(x.implied, y.implied),
 			cmp.Compare(closed[y], closed[x]),
 			cmp.Compare(sx.Size(), sy.Size()),
+			cmp.Compare(len(sx.String()), len(sy.String())),
 			strings.Compare(sx.String(), sy.String()))
 	})
 	if a.Closable() {

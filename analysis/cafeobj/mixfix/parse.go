@@ -122,7 +122,7 @@ func (p *parser) unknownWord() *source.Diagnostic {
 	for i, t := range p.tokens {
 		switch {
 		case len(p.ops[i]) > 0, t.Text == "(", t.Text == ")", t.Text == ",", p.signature.IsKeyword(t.Text):
-		case len(p.words[i]) > 0, len(p.prefixOps(i)) > 0, p.qualifier(i) != nil:
+		case len(p.words[i]) > 0, p.qualifier(i) != nil:
 		case strings.Contains(strings.Trim(t.Text, ":"), ":"):
 			_, sort, _ := strings.Cut(t.Text, ":")
 			return source.Errorf(t.Span(), source.UnknownName, "no sort `%s` is declared", sort)

@@ -207,16 +207,10 @@ func bracketed(inner []reading, sort *term.Sort) []reading {
 	return found
 }
 
-// prefixOps returns the operators that token i names in f(t, ...). That may be
-// a mixfix one by its full name, as in _+_(a, b).
+// prefixOps returns the operators that token i names in f(t, ...).
 func (p *parser) prefixOps(i int) (ops []*term.Op) {
-	text, candidates := p.tokens[i].Text, p.ops[i]
-	if strings.Contains(text, term.Hole) {
-		spelt := term.Op{Form: syntax.Form(p.tokens[i : i+1])}
-		candidates = p.signature.WithKeyword(spelt.Keyword())
-	}
-	for _, op := range candidates {
-		if op.Name == text && op.Arity() > 0 {
+	for _, op := range p.ops[i] {
+		if len(op.Form) == 1 && op.Arity() > 0 {
 			ops = append(ops, op)
 		}
 	}

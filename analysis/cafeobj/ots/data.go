@@ -13,11 +13,7 @@ func (s *System) IsArbitrary(op *term.Op) bool {
 	if len(op.Ranks) == 0 || op.Arity() > 0 {
 		return false
 	}
-	return op.ID >= s.Module.Signature().Size() || !s.mentioned[op] && !isMarked(op)
-}
-
-func isMarked(op *term.Op) bool {
-	return slices.ContainsFunc(op.Ranks, func(r term.Rank) bool { return r.Constructor })
+	return op.ID >= s.Module.Signature().Size() || !s.mentioned[op] && !op.IsConstructor()
 }
 
 // Constructors returns the operators that build data values. Many
@@ -33,14 +29,14 @@ func (s *System) Constructors() []*term.Op {
 	}
 	ops := slices.Collect(signature.Ops())
 	for _, op := range ops {
-		marked[op.Ranks[0].Result.Kind] = marked[op.Ranks[0].Result.Kind] || isMarked(op)
+		marked[op.Ranks[0].Result.Kind] = marked[op.Ranks[0].Result.Kind] || op.IsConstructor()
 	}
 	return slices.DeleteFunc(ops, func(op *term.Op) bool {
 		result := op.Ranks[0].Result
 		switch {
 		case s.State != nil && result.Kind == s.State.Kind, s.StateArgument(op) >= 0:
 			return true
-		case isMarked(op):
+		case op.IsConstructor():
 			return false
 		case op.Role != term.NoRole, result == signature.Bool(), len(s.defining[op]) > 0 && !op.Assoc:
 			return true

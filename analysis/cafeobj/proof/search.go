@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"lemmata/analysis/rewrite"
@@ -16,15 +17,16 @@ const (
 	firstLook, secondLook = 24, 400
 	maxTogether           = 4
 	maxBranches           = 20_000
-	// maxExpansion bounds the polynomial that the interpreter must build for
-	// the edited goal. At this size it takes the interpreter about a second.
-	maxExpansion = 1500
+	// A polynomial of this size takes the interpreter about a second, and one
+	// twice as large about ten.
+	maxMonomials = 56
 )
 
 // Use is a way to add premises to a goal.
 type Use struct {
 	Instances []*Instance
-	// Closes is set if the instances imply the residue.
+	// Closes is set if the instances imply the residue, and the interpreter
+	// would find that out quickly.
 	Closes bool
 }
 
@@ -180,27 +182,35 @@ func (s *search) extend(chosen []*Instance, failing *term.Term, room int) []*Ins
 }
 
 // isQuick reports whether the interpreter would finish the goal promptly with
-// these premises before it. It multiplies polynomials out, innermost first.
+// these premises before it: none may bring in a polynomial that is both large
+// and larger than the one the goal has already.
 func (s *search) isQuick(instances ...*Instance) bool {
+	limit, err := s.reducer.Monomials(s.residue)
+	isSmall := func(formula *term.Term) bool {
+		size, err := s.reducer.Monomials(formula)
+		return err == nil && size <= max(limit, maxMonomials)
+	}
 	formula := s.residue
 	for _, instance := range slices.Backward(instances) {
-		left, err1 := s.reducer.Monomials(instance.value)
-		right, err2 := s.reducer.Monomials(formula)
-		next, err3 := s.reducer.Connect(term.Implies, instance.value, formula)
-		// Little can be added to the cost of a goal by a premise of two monomials.
-		if errors.Join(err1, err2, err3) != nil || left*right > maxExpansion && left > 2 {
+		if err == nil {
+			formula, err = s.reducer.Connect(term.Implies, instance.value, formula)
+		}
+		if err != nil || !isSmall(instance.value) || !isSmall(formula) {
 			return false
 		}
-		formula = next
 	}
 	return true
 }
 
-// others returns the best instance of each lemma that closes nothing alone.
+// others returns the best instance of each lemma that closes nothing alone,
+// if it has anything to do with the goal.
 func (s *search) others(closing []Use) (uses []Use) {
 	atoms := s.reducer.Atoms(s.residue)
 	relevance := func(instance *Instance) int {
 		shared := slices.DeleteFunc(s.reducer.Atoms(instance.value), func(atom *term.Term) bool { return !slices.Contains(atoms, atom) })
+		if s.remainder(s.failing, instance) == s.reducer.False {
+			return math.MaxInt // it is only too slow
+		}
 		return instance.matched + len(shared)
 	}
 	for _, lemma := range s.lemmas {
@@ -208,11 +218,7 @@ func (s *search) others(closing []Use) (uses []Use) {
 			continue
 		}
 		useful := slices.DeleteFunc(slices.Clone(s.informative), func(instance *Instance) bool {
-			if instance.Lemma != lemma {
-				return true
-			}
-			rest := s.remainder(s.failing, instance)
-			return rest == s.failing || rest == s.reducer.False // says nothing new, or is too slow to use
+			return instance.Lemma != lemma || s.remainder(s.failing, instance) == s.failing || relevance(instance) == 0
 		})
 		if len(useful) > 0 {
 			best := slices.MaxFunc(useful, func(a, b *Instance) int { return cmp.Compare(relevance(a), relevance(b)) })

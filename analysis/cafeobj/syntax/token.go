@@ -72,8 +72,9 @@ type lexer struct {
 	tokens Tokens
 	// commentLike holds the keywords of operators that open like a comment.
 	commentLike []string
-	// naming is set between the word op and the colon on the same line.
-	naming bool
+	// naming is set between the word op and the colon on the same line, and
+	// inTerm between the word that opens an equation or a command and its period.
+	naming, inTerm bool
 }
 
 func (l *lexer) run() {
@@ -92,7 +93,7 @@ func (l *lexer) run() {
 				at += length
 				continue
 			}
-			l.noteOperator(word)
+			l.noteContext(word)
 			l.tokens = append(l.tokens, Token{Text: word, Offset: at, StartsLine: startsLine})
 			at, startsLine = at+len(word), false
 		}
@@ -129,10 +130,12 @@ func (l *lexer) commentAt(at int, word string, startsLine bool) int {
 			return end + 4
 		}
 	}
-	if !opensLikeComment(word) || l.naming {
+	switch {
+	case !opensLikeComment(word):
 		return 0
-	}
-	if !startsLine && slices.Contains(l.commentLike, word) && l.tokens[len(l.tokens)-1].Text != "." {
+	case l.naming && (strings.HasSuffix(word, "_") || strings.HasSuffix(l.tokens[len(l.tokens)-1].Text, "_")):
+		return 0
+	case l.inTerm && !startsLine && slices.Contains(l.commentLike, word):
 		return 0
 	}
 	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
@@ -145,11 +148,17 @@ func opensLikeComment(word string) bool {
 	return strings.HasPrefix(word, "--") || strings.HasPrefix(word, "**")
 }
 
-func (l *lexer) noteOperator(word string) {
+func (l *lexer) noteContext(word string) {
+	class := notKeyword
+	if 'a' < word[0] && word[0] < 'z' {
+		class = keywords[word]
+	}
 	switch {
-	case word == ":":
-		l.naming = false
-	case word == "op", word == "ops", word == "bop", word == "bops", word == "pred":
+	case word == ":", word == ".":
+		l.naming, l.inTerm = false, l.inTerm && word != "."
+	case class == equationWord, class == reduceWord, class == letWord:
+		l.inTerm = true
+	case class == operatorWord:
 		l.naming = true
 	case l.naming:
 		for keyword := range strings.SplitSeq(word, "_") {
