@@ -1,6 +1,7 @@
 package selectors_test
 
 import (
+	"flag"
 	"slices"
 	"testing"
 
@@ -9,6 +10,8 @@ import (
 
 	"lemmata/selectors"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 func apply(symbol string, args ...selectors.Expr) selectors.Expr {
 	return selectors.Expr{Symbol: symbol, Args: args}

@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"lemmata/analysis/source"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 func TestPlaces(t *testing.T) {
 	file := source.NewFile("f", "a\r\n🙂é b\rc\n")

@@ -108,7 +108,7 @@ func needsBrackets(parent *Op, arg *Term, last bool) bool {
 	case !child.IsOpen():
 		return child.Role == If && parent.IsOpen()
 	case child == parent && isInfix(parent):
-		return !parent.Assoc && (parent.Grouping != ToRight || !last)
+		return !flattens(parent) && (parent.Grouping != ToRight || !last)
 	case hasComma(child):
 		return true
 	case parent.Role == If:

@@ -16,7 +16,7 @@ type Signature struct {
 	ops       []*Op
 	nextID    int
 	byKeyword map[string][]*Op // by the first keyword
-	keywords  map[string]bool
+	keywords  map[string]bool  // whether some form ends with the keyword
 	roles     *[roleCount]*Op
 }
 
@@ -40,8 +40,8 @@ func (s *Signature) Add(op *Op) {
 	s.nextID++
 	s.ops = append(s.ops, op)
 	s.byKeyword[op.Keyword()] = append(s.byKeyword[op.Keyword()], op)
-	for _, part := range op.Form {
-		s.keywords[part] = true
+	for i, part := range op.Form {
+		s.keywords[part] = s.keywords[part] || i == len(op.Form)-1
 	}
 	if op.Role != NoRole && s.roles[op.Role] == nil {
 		s.roles[op.Role] = op
@@ -75,7 +75,16 @@ func (s *Signature) WithKeyword(word string) []*Op {
 
 // IsKeyword reports whether some operator is written with word.
 func (s *Signature) IsKeyword(word string) bool {
-	return s != nil && (s.keywords[word] || s.parent.IsKeyword(word))
+	if s == nil {
+		return false
+	}
+	_, own := s.keywords[word]
+	return own || s.parent.IsKeyword(word)
+}
+
+// EndsForm reports whether some operator is written with word last.
+func (s *Signature) EndsForm(word string) bool {
+	return s != nil && (s.keywords[word] || s.parent.EndsForm(word))
 }
 
 // Builtin returns the operator with the given role, or nil.

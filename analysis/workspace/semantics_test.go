@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"flag"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,8 @@ import (
 	"lemmata/analysis/source"
 	"lemmata/analysis/workspace"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 // In testdata, a reduction is followed by `--> result`, and a line that draws
 // a diagnostic by `-- want code: part of the message`.

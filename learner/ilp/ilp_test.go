@@ -35,9 +35,10 @@ func (r rows) Evaluate(atom int, assignment []int, wanted uint64) (holds, fails 
 		case assignment[0] == assignment[1]:
 			value = 'y'
 		}
-		if value == 'y' {
+		switch value {
+		case 'y':
 			holds |= 1 << state
-		} else if value == 'n' {
+		case 'n':
 			fails |= 1 << state
 		}
 	}

@@ -98,6 +98,7 @@ type Advice struct {
 
 	study                   *study
 	experience              *experience
+	lemmas                  []*proof.Lemma // those that were considered
 	closing, splits, others []Suggestion
 }
 
@@ -139,6 +140,7 @@ func (a *Advisor) adviseLemmas(ctx context.Context, request Request) (*Advice, *
 	if err != nil {
 		return nil, nil, err
 	}
+	advice.lemmas = lemmas
 	ranking := advice.experience.rank(goal, lemmas)
 	uses, err := goal.Uses(ranking.by(request.Selector))
 	if err != nil {
@@ -157,8 +159,7 @@ func (a *Advisor) adviseLemmas(ctx context.Context, request Request) (*Advice, *
 
 // usableLemmas leaves out what is no lemma, is false, or rests on the goal.
 func (a *Advice) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof.Lemma, error) {
-	verdicts, err := a.study.verdicts(ctx)
-	if err != nil {
+	if err := a.study.testData(ctx); err != nil {
 		return nil, err
 	}
 	lemmas := a.study.lemmas
@@ -167,7 +168,7 @@ func (a *Advice) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof.L
 	}
 	proved := derives(goal, lemmas)
 	lemmas = slices.DeleteFunc(slices.Clone(lemmas), func(lemma *proof.Lemma) bool {
-		verdict, cited := verdicts[identityOf(lemma)], lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
+		verdict, cited := a.study.verdict(lemma), lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
 		// Nothing but a test or a use tells a fact about data from any other predicate.
 		doubtful := lemma.Part || lemma.Predicate != nil && lemma.State < 0 && verdict.Excluded == 0
 		return verdict.Satisfied || doubtful && !cited || restsOn(lemma.Name, proved, a.experience.derived, a.derived)
@@ -223,6 +224,12 @@ func (a *Advice) splitSuggestion(ctx context.Context, split proof.Split) (Sugges
 
 // Closable reports whether a known lemma closes the goal.
 func (a *Advice) Closable() bool { return len(a.closing) > 0 }
+
+// Outdated reports whether exploration has since refuted a lemma that the
+// advice considered.
+func (a *Advice) Outdated() bool {
+	return slices.ContainsFunc(a.lemmas, func(lemma *proof.Lemma) bool { return a.study.verdict(lemma).Satisfied })
+}
 
 // Suggestions returns all that has been found, best first: lemmas that close
 // the goal, conjectures that do, splits, and then other lemmas.

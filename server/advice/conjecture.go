@@ -66,9 +66,8 @@ func (a *Advice) learn(ctx context.Context) error {
 // or, for a goal that takes no step, what the goal does. It notes whether one
 // implies it.
 func (a *Advice) isKnown(ctx context.Context, goal *proof.Goal, c *conjecture) bool {
-	verdicts, _ := a.study.verdicts(ctx)
 	for _, known := range a.study.invariants() {
-		if known.Part || verdicts[identityOf(known)].Satisfied || !known.Entails(ctx, c.instance.Lemma) {
+		if known.Part || a.study.verdict(known).Satisfied || !known.Entails(ctx, c.instance.Lemma) {
 			continue
 		}
 		if c.implied = true; c.instance.Lemma.Entails(ctx, known) || goal.Kind != proof.Step && goal.Proves(known) {

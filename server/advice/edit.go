@@ -83,10 +83,10 @@ func afterStatement(file *source.File, offset int) int {
 	return offset
 }
 
-// remove deletes a statement, with its lines if it has them to itself.
+// remove deletes a statement of a passage, with its lines if it has them to itself.
 func remove(file *source.File, span source.Span) source.Edit {
 	if lines := file.Lines(span); file.StartsLine(span.Start) && strings.TrimSpace(file.Text[span.End:lines.End]) == "" {
-		span = source.Span{Start: lines.Start, End: file.LineSpan(file.Line(lines.End) + 1).Start}
+		span = source.Span{Start: file.LineSpan(file.Line(lines.Start) - 1).End, End: lines.End}
 	}
 	return file.Replace(span, "")
 }

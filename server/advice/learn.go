@@ -41,7 +41,7 @@ func (s *study) learn(ctx context.Context, goal *proof.Goal) (found []*conjectur
 		return nil, err
 	}
 	l := lesson{goal: goal, vocabulary: ots.NewVocabulary(s.system), enough: min(leastSupport, len(s.described))}
-	l.evidence = s.evidence(ctx, l.vocabulary, evaluationsPerGoal)
+	l.evidence = evidenceOf(s.samples, l.vocabulary, evaluationsPerGoal)
 	add := func(clauses ...clause) {
 		c := l.conjecture(clauses)
 		if c != nil && !slices.ContainsFunc(found, func(old *conjecture) bool { return old.instance.Lemma.Statement.Equal(c.instance.Lemma.Statement) }) {

@@ -2,9 +2,9 @@ package advice
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
@@ -19,13 +19,13 @@ import (
 // worldSizes has the size of each world that is explored; its index is the
 // seed. What holds only of two processes, or of one choice for what is
 // unspecified, fails in another world.
-var worldSizes = []int{2, 3, 3, 4, 2, 3}
+var worldSizes = []int{3, 2, 3, 4, 2, 3}
 
 // Budgets, in counts so that results are the same on every run.
 const (
 	statesPerWorld      = 384
 	workPerWorld        = 250_000
-	evaluationsPerLemma = 60_000
+	evaluationsPerLemma = 16_000 // in each world
 	// maxTerms is how many terms the worlds may gather before they are made anew.
 	maxTerms = 3_000_000
 )
@@ -44,9 +44,10 @@ type study struct {
 	samples    []*sample
 	described  map[string]bool
 
-	lock                     sync.Mutex // guards the rest
-	tested                   map[identity]ilp.Verdict
-	dataTested, statesTested bool
+	tested     sync.Map // from identity to ilp.Verdict
+	dataTested atomic.Bool
+	glimpsed   chan struct{}
+	glimpse    func() // closes glimpsed
 }
 
 // sample is an explored world, its states dealt into tables.
@@ -74,8 +75,9 @@ func (a *Advisor) studyOf(script *workspace.Script) *study {
 			conjectures: workspace.NewCache[goalKey, []*conjecture](1 << 10),
 			closures:    workspace.NewCache[closureKey, bool](1 << 15),
 			laboratory:  semaphore.NewWeighted(1),
-			tested:      map[identity]ilp.Verdict{},
+			glimpsed:    make(chan struct{}),
 		}
+		s.glimpse = sync.OnceFunc(func() { close(s.glimpsed) })
 		s.lemmas = proof.Lemmas(s.system)
 		a.studies.Add(script.ModuleKey, s)
 	}
@@ -90,14 +92,13 @@ func (s *study) goal(ctx context.Context, goal workspace.Reduction) (*proof.Goal
 // tests the known invariants on them. If ctx ends, the worlds that are
 // finished are kept for the next call.
 func (a *Advisor) Explore(ctx context.Context, goal workspace.Reduction) error {
-	s := a.studyOf(goal.Script)
-	s.lock.Lock()
-	done := s.statesTested
-	s.lock.Unlock()
-	if done {
-		return nil
-	}
-	return s.withWorlds(ctx, func() error { return nil })
+	return a.studyOf(goal.Script).withWorlds(ctx, func() error { return nil })
+}
+
+// Glimpsed returns a channel that is closed once the invariants of a goal's
+// module have been tested in one world, where most false ones fail.
+func (a *Advisor) Glimpsed(goal workspace.Reduction) <-chan struct{} {
+	return a.studyOf(goal.Script).glimpsed
 }
 
 // withWorlds runs work while it has the explored worlds to itself.
@@ -120,10 +121,9 @@ func (s *study) withWorlds(ctx context.Context, work func() error) error {
 		if err := s.exploreNextWorld(ctx); err != nil {
 			return err
 		}
+		s.glimpse()
 	}
-	if err := s.test(ctx, &s.statesTested, true, s.evidence); err != nil {
-		return err
-	}
+	s.glimpse()
 	return work()
 }
 
@@ -134,30 +134,35 @@ func (s *study) exploreNextWorld(ctx context.Context) error {
 	if err == nil {
 		reached, _ = explore.Reach(ctx, world, explore.Bounds{States: statesPerWorld, Work: workPerWorld, Seed: seed})
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
 	// Dealing gives each table shallow and deep states alike, so that the first
 	// one refutes most of what is false.
 	count := (len(reached.States) + ilp.TableSize - 1) / ilp.TableSize
 	next := &sample{world: world, tables: make([][]int, count), counted: make([]uint64, count)}
 	for n, state := range reached.States {
+		next.tables[n%count] = append(next.tables[n%count], state)
+	}
+	s.test(ctx, true, func(vocabulary *ots.Vocabulary) *ilp.Evidence {
+		return evidenceOf([]*sample{next}, vocabulary, evaluationsPerLemma)
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for n, state := range reached.States {
 		if description := world.Describe(state); !s.described[description] {
 			s.described[description] = true
 			next.counted[n%count] |= 1 << (n / count)
 		}
-		next.tables[n%count] = append(next.tables[n%count], state)
 	}
 	s.samples = append(s.samples, next)
 	return nil
 }
 
-// evidence returns the explored states, the worlds taking turns.
-func (s *study) evidence(_ context.Context, vocabulary *ots.Vocabulary, budget int) *ilp.Evidence {
+// evidenceOf returns the explored states, the worlds taking turns.
+func evidenceOf(samples []*sample, vocabulary *ots.Vocabulary, budget int) *ilp.Evidence {
 	evidence := ilp.NewEvidence(vocabulary.Variables, budget)
 	for turn, more := 0, true; more; turn++ {
 		more = false
-		for _, sample := range s.samples {
+		for _, sample := range samples {
 			if turn < len(sample.tables) {
 				evidence.Add(sample.world.Table(vocabulary, sample.tables[turn]), sample.counted[turn])
 				more = true
@@ -167,52 +172,50 @@ func (s *study) evidence(_ context.Context, vocabulary *ots.Vocabulary, budget i
 	return evidence
 }
 
-// dataEvidence needs no exploration, only a few values of each sort.
-func (s *study) dataEvidence(ctx context.Context, vocabulary *ots.Vocabulary, budget int) *ilp.Evidence {
-	evidence := ilp.NewEvidence(vocabulary.Variables, budget)
-	for seed, size := range worldSizes[:2] {
-		if world, err := ots.NewWorld(ctx, s.system, size, uint64(seed)); err == nil {
-			evidence.Add(world.DataTable(vocabulary), 1)
-		}
-	}
-	return evidence
-}
-
-// test looks for a counterexample to each lemma about states, or to each about
-// data, unless done says that it has.
-func (s *study) test(ctx context.Context, done *bool, aboutStates bool, gather func(context.Context, *ots.Vocabulary, int) *ilp.Evidence) error {
-	s.lock.Lock()
-	skip := *done
-	s.lock.Unlock()
-	if skip {
-		return nil
-	}
-	verdicts := map[identity]ilp.Verdict{}
+// test looks for a counterexample to each lemma about states, or to each about data.
+func (s *study) test(ctx context.Context, aboutStates bool, gather func(*ots.Vocabulary) *ilp.Evidence) {
 	for _, lemma := range s.lemmas {
-		if lemma.State >= 0 != aboutStates {
+		if lemma.State >= 0 != aboutStates || s.verdict(lemma).Satisfied {
 			continue
 		}
 		vocabulary := ots.NewVocabulary(s.system)
 		counterexample := numbered(vocabulary, lemma.Counterexample())
-		verdicts[identityOf(lemma)] = gather(ctx, vocabulary, evaluationsPerLemma).Test(ctx, counterexample)
+		if verdict := gather(vocabulary).Test(ctx, counterexample); ctx.Err() == nil {
+			s.tested.Store(identityOf(lemma), verdict)
+		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	maps.Copy(verdicts, s.tested)
-	s.tested, *done = verdicts, true
-	return nil
 }
 
-// verdicts returns what is known so far of the counterexamples to each lemma.
-// The result must not be changed.
-func (s *study) verdicts(ctx context.Context) (map[identity]ilp.Verdict, error) {
-	err := s.test(ctx, &s.dataTested, false, s.dataEvidence)
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return s.tested, err
+// testData tests the lemmas about data, once. That needs no exploration, only
+// a few values of each sort.
+func (s *study) testData(ctx context.Context) error {
+	if s.dataTested.Load() {
+		return nil
+	}
+	worlds := sync.OnceValue(func() (worlds []*ots.World) {
+		for seed, size := range worldSizes[:2] {
+			if world, err := ots.NewWorld(ctx, s.system, size, uint64(seed)); err == nil {
+				worlds = append(worlds, world)
+			}
+		}
+		return worlds
+	})
+	s.test(ctx, false, func(vocabulary *ots.Vocabulary) *ilp.Evidence {
+		evidence := ilp.NewEvidence(vocabulary.Variables, 2*evaluationsPerLemma)
+		for _, world := range worlds() {
+			evidence.Add(world.DataTable(vocabulary), 1)
+		}
+		return evidence
+	})
+	s.dataTested.Store(ctx.Err() == nil)
+	return ctx.Err()
+}
+
+// verdict returns what is known so far of the counterexamples to a lemma.
+func (s *study) verdict(lemma *proof.Lemma) ilp.Verdict {
+	stored, _ := s.tested.Load(identityOf(lemma))
+	verdict, _ := stored.(ilp.Verdict)
+	return verdict
 }
 
 // invariants returns the predicates among the lemmas about states.

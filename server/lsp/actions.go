@@ -19,7 +19,7 @@ import (
 const (
 	patience = 2 * time.Second
 	// If a known lemma closes the goal, a conjecture is not worth a delay.
-	patienceIfClosable = 40 * time.Millisecond
+	patienceIfClosable = 30 * time.Millisecond
 )
 
 // maxActions is how many code actions a menu has.
@@ -94,28 +94,34 @@ func (s *server) check(ctx context.Context, u uri.URI) (*view, *workspace.Checke
 // advise waits briefly for the learner if the user asked. What the learner has
 // not finished by then goes on in the background.
 func (s *server) advise(ctx context.Context, v *view, request advice.Request, invoked bool) (*advice.Advice, error) {
+	if !invoked {
+		return s.advisor.Advise(ctx, request)
+	}
 	start := time.Now()
-	await := func(deadline time.Time, work func()) {
-		if invoked {
-			select {
-			case <-s.inBackground(work):
-			case <-time.After(time.Until(deadline)):
-			case <-ctx.Done():
-			}
+	learned := s.inBackground(func() { _ = s.advisor.Learn(v.ctx, request) }) // a failure means only less to offer
+	await := func(sooner <-chan struct{}, patience time.Duration) {
+		select {
+		case <-sooner:
+		case <-learned:
+		case <-time.After(patience - time.Since(start)):
+		case <-ctx.Done():
 		}
 	}
-	// Errors here mean only that there is less to offer.
-	await(start.Add(patience), func() { _ = s.advisor.Explore(v.ctx, request.Goal) })
-	found, err := s.advisor.Advise(ctx, request)
-	if err != nil {
-		return nil, err
+	await(s.advisor.Glimpsed(request.Goal), patience)
+	for {
+		found, err := s.advisor.Advise(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if found.Closable() {
+			await(nil, patienceIfClosable)
+		} else {
+			await(nil, patience)
+		}
+		if !found.Outdated() {
+			return found, nil
+		}
 	}
-	deadline := start.Add(patience)
-	if found.Closable() {
-		deadline = time.Now().Add(patienceIfClosable)
-	}
-	await(deadline, func() { _ = s.advisor.Learn(v.ctx, request) })
-	return found, nil
 }
 
 func (s *server) workspaceEdit(v *view, edits []source.Edit) *protocol.WorkspaceEdit {

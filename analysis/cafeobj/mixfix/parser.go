@@ -7,7 +7,6 @@
 package mixfix
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -53,15 +52,28 @@ type parser struct {
 	ops [][]*term.Op
 	// words has the readings of each token by itself.
 	words      [][]reading
+	edges      []edge
 	juxtaposed []*term.Op
 	memo       map[[2]int][]reading
 	work       int
+}
+
+// edge says whether a token can be the first of a term, and the last.
+type edge struct{ starts, ends bool }
+
+func (p *parser) edgeOf(i int) edge {
+	text, isTerm := p.tokens[i].Text, len(p.words[i]) > 0
+	return edge{
+		starts: isTerm || text == "(" || slices.ContainsFunc(p.ops[i], func(op *term.Op) bool { return op.Form[0] != term.Hole }),
+		ends:   isTerm || len(p.ops[i]) == 0 || p.signature.EndsForm(text),
+	}
 }
 
 func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) (*parser, *source.Diagnostic) {
 	p := &parser{
 		scope: scope, signature: scope.Signature(), tokens: tokens, inline: inline,
 		after: make([]int, len(tokens)), ops: make([][]*term.Op, len(tokens)), words: make([][]reading, len(tokens)),
+		edges: make([]edge, len(tokens)),
 	}
 	p.juxtaposed = p.signature.WithKeyword("")
 	var open []int
@@ -80,6 +92,7 @@ func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) 
 			p.ops[i] = p.signature.WithKeyword(t.Text)
 			p.words[i] = p.word(i)
 		}
+		p.edges[i] = p.edgeOf(i)
 	}
 	if len(open) > 0 {
 		return nil, source.Errorf(tokens[open[0]].Span(), source.Syntax, "this `(` is never closed")
@@ -94,6 +107,9 @@ func (p *parser) readings(i, j int) []reading {
 	}
 	if j == i+1 {
 		return p.words[i]
+	}
+	if !p.edges[i].starts || !p.edges[j-1].ends {
+		return nil
 	}
 	if known, ok := p.memo[[2]int{i, j}]; ok {
 		return known
@@ -219,139 +235,4 @@ func (p *parser) prefixOps(i int) (ops []*term.Op) {
 
 func argumentList(arity int) []string {
 	return slices.Repeat([]string{",", term.Hole}, arity)[1:]
-}
-
-// mixfix adds the readings that have a mixfix operator on top. The loosest
-// operators are tried first, and if one fits, no tighter one can be on top.
-func (p *parser) mixfix(found []reading, i, j int) []reading {
-	candidates := p.candidates(i, j)
-	slices.SortStableFunc(candidates, func(a, b *term.Op) int { return cmp.Compare(b.Precedence, a.Precedence) })
-	var own []reading
-	for n, op := range candidates {
-		if n > 0 && op.Precedence < candidates[n-1].Precedence && isWellSorted(own) {
-			break
-		}
-		var ofOp []reading
-		p.fit(op.Form, i, j, nil, func(args [][]reading) bool {
-			ofOp = p.combine(ofOp, op, op.Precedence, within(op, args))
-			// A chain has one grouping, so the first split that fits is the split.
-			return op.Grouping != term.Ungrouped && isWellSorted(ofOp)
-		})
-		own = append(own, ofOp...)
-	}
-	for _, r := range own {
-		found = add(found, r)
-	}
-	return found
-}
-
-func (p *parser) candidates(i, j int) (ops []*term.Op) {
-	for _, op := range p.ops[i] {
-		if len(op.Form) > 1 && op.Form[0] != term.Hole {
-			ops = append(ops, op)
-		}
-	}
-	for k := p.after[i]; k < j; k = p.after[k] {
-		for _, op := range p.ops[k] {
-			if op.Form[0] == term.Hole && !slices.Contains(ops, op) {
-				ops = append(ops, op)
-			}
-		}
-	}
-	return append(ops, p.juxtaposed...)
-}
-
-// fit shows each way to lay form over the tokens from i up to j to stop, as
-// the readings of each hole, until stop returns true.
-func (p *parser) fit(form []string, i, j int, args [][]reading, stop func([][]reading) bool) bool {
-	switch {
-	case len(form) == 0 || i >= j:
-		return len(form) == 0 && i == j && stop(args)
-	case form[0] != term.Hole:
-		return p.tokens[i].Text == form[0] && p.fit(form[1:], i+1, j, args, stop)
-	case len(form) == 1:
-		last := p.readings(i, j)
-		return len(last) > 0 && stop(append(args, last))
-	}
-	for k := p.after[i]; k < j && p.work <= maxWork; k = p.after[k] {
-		if form[1] != term.Hole && p.tokens[k].Text != form[1] {
-			continue
-		}
-		if arg := p.readings(i, k); len(arg) > 0 && p.fit(form[1:], k, j, append(args, arg), stop) {
-			return true
-		}
-	}
-	return false
-}
-
-// within keeps the readings that bind tightly enough to be arguments of op.
-// Only an argument at an edge of the form is restricted.
-func within(op *term.Op, args [][]reading) [][]reading {
-	args = slices.Clone(args)
-	restrict := func(n int, strictly bool) {
-		tooLoose := func(r reading) bool {
-			return r.precedence > op.Precedence || strictly && r.precedence == op.Precedence && r.term.Op.Grouping == op.Grouping
-		}
-		if slices.ContainsFunc(args[n], tooLoose) {
-			args[n] = slices.DeleteFunc(slices.Clone(args[n]), tooLoose)
-		}
-	}
-	if len(args) > 0 && op.Form[0] == term.Hole {
-		restrict(0, op.Grouping == term.ToRight && len(args) > 1)
-	}
-	if len(args) > 0 && op.Form[len(op.Form)-1] == term.Hole {
-		restrict(len(args)-1, op.Grouping == term.ToLeft && len(args) > 1)
-	}
-	return args
-}
-
-// combine adds an application of op for each choice of arguments of its kinds.
-func (p *parser) combine(found []reading, op *term.Op, precedence int, choices [][]reading) []reading {
-	if !op.IsOpen() {
-		precedence = 0
-	}
-	args := make([]*term.Term, len(choices))
-	var choose func(n int, r reading)
-	choose = func(n int, r reading) {
-		if n < len(choices) {
-			for _, choice := range choices[n] {
-				if args[n] = choice.term; fitsKind(op, args, n) {
-					choose(n+1, reading{faults: r.faults + choice.faults, rival: cmp.Or(r.rival, choice.rival)})
-				}
-			}
-			return
-		}
-		r.term, r.precedence = p.signature.Apply(op, slices.Clone(args)...), precedence
-		if r.term.Sort.IsError() {
-			r.faults++
-		}
-		found = add(found, r)
-	}
-	choose(0, reading{})
-	return found
-}
-
-// fitsKind reports whether args[n] may follow the arguments before it.
-func fitsKind(op *term.Op, args []*term.Term, n int) bool {
-	declared := op.Ranks[0].Args
-	if declared[n] == term.Any && n > 0 && declared[n-1] == term.Any && op.Role != term.HasSort {
-		return args[n].Sort.SameKind(args[n-1].Sort)
-	}
-	return args[n].Sort.SameKind(declared[n])
-}
-
-// add keeps the best reading of each sort and precedence.
-func add(found []reading, r reading) []reading {
-	for i, old := range found {
-		if old.term.Sort != r.term.Sort || old.precedence != r.precedence {
-			continue
-		}
-		if r.faults < old.faults {
-			found[i] = r
-		} else if r.faults == old.faults && old.rival == nil && !r.term.Equal(old.term) {
-			found[i].rival = r.term
-		}
-		return found
-	}
-	return append(found, r)
 }

@@ -16,7 +16,7 @@ func (b *builder) evaluate(expr syntax.ModuleExpr) *Module {
 		if m, ok := b.lookup(e.Text).(*Module); ok {
 			return m
 		}
-		b.report(source.Errorf(e.Span(), source.UnknownName, "no module `%s` is declared in this file or in the folders above it", e.Text))
+		b.report(source.Errorf(e.Span(), source.UnknownName, "no module `%s` is declared in this file or near it", e.Text))
 	case *syntax.Sum:
 		var parts []*Module
 		for _, part := range e.Parts {

@@ -229,8 +229,13 @@ func (m *Module) Equations() iter.Seq[*Equation] {
 	}
 }
 
-// Own returns the equations that the module states itself.
-func (m *Module) Own() []*Equation { return m.equations }
+// StatedBy returns the equations of m or of one import, over m's signature.
+func (m *Module) StatedBy(home *Module) []*Equation {
+	if m.Shares(home) {
+		return home.equations
+	}
+	return slices.DeleteFunc(slices.Collect(m.Equations()), func(e *Equation) bool { return e.Home != home })
+}
 
 // System returns the module's rewrite rules.
 func (m *Module) System() *rewrite.System {

@@ -87,9 +87,11 @@ func (f *morphism) copyInto(image, m *Module) {
 	}
 	image.scope = newScope(image)
 	for _, equation := range m.equations {
-		copied := f.equation(equation, m.scope, image.scope)
-		copied.Home = image
-		image.equations = append(image.equations, copied)
+		// A view that maps an operator to a term can lose a variable of a left side.
+		if copied := f.equation(equation, m.scope, image.scope); copied.NonExec || copied.Unbound() == nil {
+			copied.Home = image
+			image.equations = append(image.equations, copied)
+		}
 	}
 	image.names = map[string]*term.Term{}
 	for name, t := range m.names {

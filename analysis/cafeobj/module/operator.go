@@ -47,7 +47,7 @@ func (b *builder) operator(name syntax.OpName, ops *syntax.Operators) *opDecl {
 		decl.args, sound = append(decl.args, ref), sound && ok
 	}
 	decl.args, decl.result = decl.args[:len(ops.Args)], decl.args[len(ops.Args)]
-	if holes := countHoles(decl.form); sound && (holes > 0 && holes != len(decl.args) || len(decl.form) == holes && holes < 2) {
+	if holes := countHoles(decl.form); sound && (len(decl.form) > 1 && holes != len(decl.args) || len(decl.form) == holes && holes < 2) {
 		b.report(source.Errorf(name.Span(), source.Syntax, "`%s` has %d places for arguments but %d argument sorts", decl.name(), holes, len(decl.args)))
 		sound = false
 	}

@@ -162,6 +162,11 @@ func (v *View) mapOp(f *morphism, parameter *Module, from, to syntax.Tokens) err
 	if derived.body, problem = mixfix.Parse(target, to, like); problem != nil {
 		return fmt.Errorf("in the image of `%s`: %s", head.Op.Name, problem.Message)
 	}
+	for _, variable := range term.Variables(derived.body) {
+		if !slices.Contains(derived.parameters, variable.Text) {
+			return fmt.Errorf("`%s` is no argument of `%s`", variable.Text, head.Op.Name)
+		}
+	}
 	for _, decl := range parameter.scope.declsOf(head.Op) {
 		f.derived[decl] = derived
 	}

@@ -70,12 +70,8 @@ func (s *Script) Goal(ctx context.Context, command *syntax.Reduce, system *ots.S
 		g.System = ots.Recognise(g.Context)
 	}
 	for _, layer := range layers {
-		for e := range g.Context.Equations() {
-			if e.Home != layer {
-				if layer == g.Context {
-					break // its own come first
-				}
-			} else if e.NonExec {
+		for _, e := range g.Context.StatedBy(layer) {
+			if e.NonExec {
 				g.stated = append(g.stated, e)
 			} else {
 				g.Assumptions = append(g.Assumptions, e)

@@ -11,7 +11,7 @@ const maxNesting = 100
 
 func (p *parser) module() *Module {
 	start := p.at
-	module := &Module{Tight: strings.HasSuffix(p.next().Text, "!"), Name: p.name("a module name")}
+	module := &Module{}
 	// A slip in the heading costs the heading, not the whole body.
 	module.Body = p.statement(nil, func() Node {
 		p.heading(module)
@@ -20,7 +20,7 @@ func (p *parser) module() *Module {
 	for depth := 1; depth > 0; {
 		switch t := p.peek(); {
 		case p.done() || opensItem(t.Text):
-			if len(module.Body) == 0 || !isBroken(module.Body[len(module.Body)-1]) {
+			if module.Name.Text != "" && (len(module.Body) == 0 || !isBroken(module.Body[len(module.Body)-1])) {
 				p.report(module.Name.Span(), "the module %s needs a `}` at its end", module.Name.Text)
 			}
 			depth = 0
@@ -43,6 +43,8 @@ func isBroken(node Node) bool {
 }
 
 func (p *parser) heading(module *Module) {
+	module.Tight = strings.HasSuffix(p.next().Text, "!")
+	module.Name = p.name("a module name")
 	for !p.accept("{") {
 		switch {
 		case p.accept("principal-sort"), p.accept("psort"):

@@ -52,7 +52,8 @@ func (p *parser) statement(nodes []Node, read func() Node) (extended []Node) {
 			}
 			p.depth = 0
 			p.resynchronise(start)
-			extended = append(nodes, p.broken(start)...)
+			nodes = append(nodes, p.broken(start)...)
+			extended = nodes
 		}
 	}()
 	node := read()

@@ -159,7 +159,9 @@ func (l *lexer) noteContext(word string) {
 	case class == equationWord, class == reduceWord, class == letWord:
 		l.inTerm = true
 	case class == operatorWord:
-		l.naming = true
+		l.naming, l.inTerm = true, false
+	case class == moduleWord, class == openWord:
+		l.naming, l.inTerm = false, false
 	case l.naming:
 		for keyword := range strings.SplitSeq(word, "_") {
 			if opensLikeComment(keyword) && !slices.Contains(l.commentLike, keyword) {
