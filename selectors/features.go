@@ -1,104 +1,175 @@
 // Package selectors ranks known facts by how likely they are to help a goal.
 //
-// It has Sledgehammer's three selectors. MePo follows shared features outwards
-// from the goal. MaSh learns from finished proofs, by nearest neighbours or by
-// naive Bayes. MeSh combines them. They see only numbers, so that one
-// implementation serves every language: a front end describes each formula as
-// an [Expr], a [Dictionary] turns that into features, and a [Library] ranks.
+// It has Sledgehammer's three selectors and a trained one. MePo follows shared
+// features outwards from the goal. MaSh learns from finished proofs, by nearest
+// neighbours or by naive Bayes. MeSh combines them. [Best] shortlists by many
+// such signals and lets boosted trees decide.
+//
+// All see only numbers, so that one implementation serves every language. A
+// [Library] holds the facts. A [Query] says which of them may be suggested and
+// whose proofs may be learned from. Nothing that is counted over proofs is kept
+// between queries, so a query cannot learn from a proof that it may not see.
 package selectors
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+
+	"lemmata/analysis/term"
 )
 
-// Expr is a formula as far as selection cares.
-type Expr struct {
-	// Symbol names the function or constant, or the type of a variable.
-	Symbol string
-	Args   []Expr
-	// Logical marks a connective or quantifier, which is no feature itself.
-	Logical bool
+// Feature is the hash of something that a formula has.
+type Feature uint32
+
+// view is one way to describe a formula.
+type view int
+
+const (
+	// patterns are the subterms down to two levels of arguments, with any of the
+	// arguments blanked out and variables replaced by their types.
+	patterns view = iota
+	// home is the theory.
+	home
+	// symbols are the functions, constants and types, overloading resolved.
+	symbols
+	// names are the same by their names alone.
+	names
+	// edges are the pairs of a name and that of an argument.
+	edges
+	// words are the parts of the formula's own name.
+	words
+	views
+)
+
+// Description is a formula, with a sorted set of features in each view.
+type Description struct {
+	Name     string
+	Sketches []term.Sketch
+
+	features []Feature
+	ends     [views]int32
+}
+
+func (d *Description) in(v view) []Feature { return d.between(v, v) }
+
+// between returns the features of some neighbouring views.
+func (d *Description) between(first, last view) []Feature {
+	if first == 0 {
+		return d.features[:d.ends[last]]
+	}
+	return d.features[d.ends[first-1]:d.ends[last]]
+}
+
+func mix(a, b Feature) Feature {
+	wide := (uint64(a)<<32 | uint64(b)) * 0x9e3779b97f4a7c15
+	wide = (wide ^ wide>>29) * 0xbf58476d1ce4e5b9
+	return Feature(wide >> 32)
+}
+
+func (v view) feature(symbol term.Symbol) Feature { return mix(Feature(v)+1, Feature(symbol)) }
+
+var wordPattern = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\d+`)
+
+// Describe extracts the features of a formula. Its name and theory may be empty.
+func Describe(name, theory string, sketches ...term.Sketch) *Description {
+	d := &Description{Name: name, Sketches: sketches}
+	var all []Feature
+	for v := range views {
+		start := len(all)
+		for _, sketch := range sketches {
+			all = v.extract(all, sketch)
+		}
+		if v == home && theory != "" {
+			all = append(all, home.feature(term.NewSymbol(theory)))
+		}
+		if v == words {
+			for _, word := range wordPattern.FindAllString(name, -1) {
+				all = append(all, words.feature(term.NewSymbol(strings.ToLower(word))))
+			}
+		}
+		slices.Sort(all[start:])
+		all = all[:start+len(slices.Compact(all[start:]))]
+		d.ends[v] = int32(len(all))
+	}
+	d.features = slices.Clone(all)
+	return d
+}
+
+func (v view) extract(features []Feature, sketch term.Sketch) []Feature {
+	if v == home || v == words {
+		return features
+	}
+	for i, node := range sketch {
+		switch {
+		case node.IsLogical():
+		case v == patterns:
+			features = appendShapes(features, sketch.At(i), 2)
+		case v == symbols:
+			features = append(features, symbols.feature(node.Symbol))
+		case v == names:
+			features = append(features, names.feature(node.Name))
+		default:
+			features = appendEdges(features, sketch.At(i))
+		}
+	}
+	return features
+}
+
+func appendEdges(features []Feature, t term.Sketch) []Feature {
+	untyped := func(n term.Node) Feature {
+		if n.IsVariable() {
+			return 0
+		}
+		return Feature(n.Name)
+	}
+	edge := edges.feature(term.Symbol(untyped(t[0])))
+	for arg := range t.Args() {
+		if t[0].Kind != term.Equation { // the sides of an equation are alike
+			edge++
+		}
+		features = append(features, mix(edge, untyped(arg[0])))
+	}
+	return features
 }
 
 // maxCombinations is how many ways to blank out arguments a term may have.
 // Past that, only one argument is kept at a time.
 const maxCombinations = 32
 
-const blank = "_"
-
-// Patterns returns each subterm down to two levels of arguments, with any of
-// the arguments blanked out. The result may hold repeats.
-func Patterns(formulas ...Expr) (patterns []string) {
-	for _, e := range formulas {
-		if !e.Logical {
-			patterns = append(patterns, shapes(e, 2)...)
-		}
-		patterns = append(patterns, Patterns(e.Args...)...)
-	}
-	return patterns
-}
-
-// shapes returns the patterns with the symbol of e on top.
-func shapes(e Expr, depth int) []string {
-	if len(e.Args) == 0 {
-		return []string{e.Symbol}
-	}
-	options := make([][]string, len(e.Args))
-	combinations := 1
-	for i, arg := range e.Args {
-		if options[i] = []string{blank}; depth > 0 && !arg.Logical {
-			options[i] = append(options[i], shapes(arg, depth-1)...)
-		}
-		combinations = min(combinations*len(options[i]), maxCombinations+1)
-	}
-	rows := [][]string{slices.Repeat([]string{blank}, len(e.Args))}
-	for i, choices := range options {
-		bases := rows
-		if combinations > maxCombinations {
-			bases = rows[:1]
-		}
-		for _, base := range bases {
-			for _, choice := range choices[1:] {
-				row := slices.Clone(base)
-				row[i] = choice
-				rows = append(rows, row)
+// appendShapes appends the patterns that have the first node of t on top. A
+// pattern is the sum of its head and its kept arguments, each mixed with its place.
+func appendShapes(features []Feature, t term.Sketch, depth int) []Feature {
+	start := len(features)
+	head := Feature(t[0].Symbol)
+	features = append(features, 0)
+	if depth > 0 && t[0].Size > 1 {
+		var buffer [64]Feature
+		var counts [16]int
+		options, perArgument, combinations := buffer[:0], counts[:0], 1
+		for arg := range t.Args() {
+			before := len(options)
+			if !arg[0].IsLogical() {
+				options = appendShapes(options, arg, depth-1)
 			}
+			perArgument = append(perArgument, len(options)-before)
+			combinations = min(combinations*(1+len(options)-before), maxCombinations+1)
+		}
+		for place, count := range perArgument {
+			bases := features[start:]
+			if combinations > maxCombinations {
+				bases = bases[:1]
+			}
+			for _, option := range options[:count] {
+				for _, base := range bases {
+					features = append(features, base+mix(Feature(place), option))
+				}
+			}
+			options = options[count:]
 		}
 	}
-	all := make([]string, len(rows))
-	for i, row := range rows {
-		all[i] = e.Symbol + "(" + strings.Join(row, ",") + ")"
+	for i := start; i < len(features); i++ {
+		features[i] = mix(head, features[i])
 	}
-	return all
-}
-
-// Feature is the number of a pattern.
-type Feature int32
-
-// Dictionary numbers patterns. The zero value is empty and ready.
-type Dictionary struct{ numbers map[string]Feature }
-
-// Add returns the set of features for some patterns, numbering the new ones.
-func (d *Dictionary) Add(patterns []string) []Feature {
-	if d.numbers == nil {
-		d.numbers = map[string]Feature{}
-	}
-	for _, pattern := range patterns {
-		if _, known := d.numbers[pattern]; !known {
-			d.numbers[pattern] = Feature(len(d.numbers))
-		}
-	}
-	return d.Find(patterns)
-}
-
-// Find returns the set of features for those of the patterns that have one.
-func (d *Dictionary) Find(patterns []string) (features []Feature) {
-	for _, pattern := range patterns {
-		if feature, known := d.numbers[pattern]; known {
-			features = append(features, feature)
-		}
-	}
-	slices.Sort(features)
-	return slices.Compact(features)
+	return features
 }

@@ -24,116 +24,138 @@ const (
 	absentDiscount = 0.2
 )
 
-// nearness returns how like the goal each proof is, and then each fact.
-// Proofs come first so that, among equals, experience outweighs resemblance.
-func (l *Library) nearness(goal []Feature) []float64 {
-	nearness := make([]float64, len(l.facts)+len(l.proofs))
-	for _, feature := range goal {
-		weight := math.Pow(l.rarity(feature), nearnessPower)
-		for _, fact := range l.inFacts[feature] {
-			nearness[len(l.proofs)+fact] += weight
-		}
-		for _, proof := range l.inProofs[feature] {
-			nearness[proof] += weight
+// neighbours returns the teachers and the candidates, the most like the goal
+// first. Among equals a teacher goes first: experience outweighs resemblance.
+func (l *Library) neighbours(q *Query) (ids []ID, nearness []float64) {
+	weights := q.weights(patterns, home)
+	powers := newTable[float64](len(weights))
+	for feature, weight := range weights {
+		*powers.at(feature) = math.Pow(float64(weight*l.rarity(feature)), nearnessPower)
+	}
+	nearness = make([]float64, len(l.Facts))
+	for _, id := range slices.Concat(q.Teachers, q.candidates()) {
+		if nearness[id] == 0 {
+			if powers.each(l.Facts[id].between(patterns, home), func(power *float64) { nearness[id] += *power }); nearness[id] > 0 {
+				ids = append(ids, id)
+			}
 		}
 	}
-	return nearness
+	return byScore(ids, nearness), nearness
 }
 
-// ProofsCiting returns the indexes of the proofs that cite a fact, those most
-// like the goal first.
-func (l *Library) ProofsCiting(fact Fact, goal []Feature) (proofs []int) {
-	for _, proof := range byScore(l.nearness(goal)[:len(l.proofs)]) {
-		if slices.Contains(l.proofs[proof].Cites, fact) {
-			proofs = append(proofs, int(proof))
+func (l *Library) marked(ids []ID) []bool {
+	marks := make([]bool, len(l.Facts))
+	for _, id := range ids {
+		marks[id] = true
+	}
+	return marks
+}
+
+// Precedents returns, for each of some facts, the teachers that cite it, those
+// most like the goal first.
+func (l *Library) Precedents(q *Query, ids []ID) map[ID][]ID {
+	precedents, wanted, teaches := map[ID][]ID{}, l.marked(ids), l.marked(q.Teachers)
+	neighbours, _ := l.neighbours(q)
+	for _, neighbour := range neighbours {
+		for _, cited := range l.Facts[neighbour].Cites {
+			if wanted[cited] && teaches[neighbour] {
+				precedents[cited] = append(precedents[cited], neighbour)
+			}
 		}
 	}
-	return proofs
+	return precedents
 }
 
-// nearestNeighbours lets the facts and proofs most like the goal vote: a fact
-// for itself, and a proof for what it cites.
-func (l *Library) nearestNeighbours(goal []Feature) []Fact {
-	nearness, scores := l.nearness(goal), make([]float64, len(l.facts))
+// nearestNeighbours lets the facts most like the goal vote, each for itself
+// and for what its proof cites.
+func (l *Library) nearestNeighbours(q *Query) []ID {
+	candidates := q.candidates()
+	isCandidate, teaches, scores := l.marked(candidates), l.marked(q.Teachers), make([]float64, len(l.Facts))
 	age, recommended := firstAge, 0
-	vote := func(fact Fact, weight float64) {
-		if scores[fact] == 0 {
+	vote := func(id ID, weight float64) {
+		if scores[id] == 0 && isCandidate[id] {
 			weight = age
 			recommended++
 		}
-		scores[fact] += weight
+		scores[id] += weight
 	}
-	for _, neighbour := range byScore(nearness) {
-		if nearness[neighbour] == 0 || recommended >= maxRecommended || age <= agePerNeighbour {
+	neighbours, nearness := l.neighbours(q)
+	for _, neighbour := range neighbours {
+		if recommended >= maxRecommended || age <= agePerNeighbour {
 			break
 		}
-		if fact := neighbour - Fact(len(l.proofs)); fact >= 0 {
-			vote(fact, nearness[neighbour])
-		} else {
-			cites := l.proofs[neighbour].Cites
+		if vote(neighbour, nearness[neighbour]); teaches[neighbour] {
+			cites := l.Facts[neighbour].Cites
 			for _, cited := range cites {
 				vote(cited, citedShare*nearness[neighbour]/float64(len(cites)))
 			}
 		}
 		age -= agePerNeighbour
 	}
-	return byScore(scores)
-}
-
-// bayesCounts is how often a fact was used, in all and for goals with each feature.
-type bayesCounts struct {
-	uses      float64
-	byFeature map[Feature]float64
-	// allAbsent is the score that its features add if the goal has none of them.
-	allAbsent float64
-}
-
-func (l *Library) trainBayes() {
-	l.bayes = make([]bayesCounts, len(l.facts))
-	count := func(fact Fact, goal []Feature, weight float64) {
-		l.bayes[fact].uses += weight
-		for _, feature := range goal {
-			l.bayes[fact].byFeature[feature] += weight
-		}
-	}
-	for fact, features := range l.facts {
-		l.bayes[fact].byFeature = make(map[Feature]float64, len(features))
-		count(Fact(fact), features, ownWeight)
-	}
-	for _, proof := range l.proofs {
-		for _, fact := range proof.Cites {
-			count(fact, proof.Goal, 1)
-		}
-	}
-	for fact := range l.bayes {
-		counts := &l.bayes[fact]
-		// In a fixed order, since a sum of floats depends on it.
-		for _, feature := range slices.Sorted(maps.Keys(counts.byFeature)) {
-			counts.allAbsent += l.rarity(feature) * counts.absent(feature)
-		}
-	}
-}
-
-func (c *bayesCounts) absent(feature Feature) float64 {
-	return absentDiscount * math.Log(1-(c.byFeature[feature]-1)/c.uses)
+	return byScore(candidates, scores)
 }
 
 // naiveBayes scores a fact by how likely the goal's features are among the
-// goals that it has helped.
-func (l *Library) naiveBayes(goal []Feature) []Fact {
-	scores := make([]float64, len(l.facts))
-	for fact := range l.bayes {
-		scores[fact] = priorWeight*math.Log(l.bayes[fact].uses) + l.bayes[fact].allAbsent
+// goals that it has helped. Of the features that the goal lacks, only the
+// fact's own are charged: the others' terms are a thousandth of those.
+func (l *Library) naiveBayes(q *Query) []ID {
+	weights := q.weights(patterns, home)
+	features := slices.Sorted(maps.Keys(weights)) // in a fixed order, since a sum of floats depends on it
+	indexes := newTable[int](len(features))
+	for i, feature := range features {
+		*indexes.at(feature) = i
 	}
-	for _, feature := range goal {
-		rarity := l.rarity(feature)
-		for fact := range l.bayes {
-			if counts := &l.bayes[fact]; counts.byFeature[feature] > 0 {
-				scores[fact] += rarity * (math.Log(presentWeight*counts.byFeature[feature]/counts.uses) - counts.absent(feature))
-			} else {
-				scores[fact] += rarity * unseenPenalty
-			}
+	helped := make([][]ID, len(l.Facts))
+	for _, teacher := range q.Teachers {
+		for _, cited := range l.Facts[teacher].Cites {
+			helped[cited] = append(helped[cited], teacher)
 		}
 	}
-	return byScore(scores)
+	candidates, scores := q.candidates(), make([]float64, len(l.Facts))
+	counts := make([]float64, len(features))
+	var seen []int
+	count := func(id ID, weight float64) {
+		indexes.each(l.Facts[id].between(patterns, home), func(i *int) {
+			if counts[*i] == 0 {
+				seen = append(seen, *i)
+			}
+			counts[*i] += weight
+		})
+	}
+	for _, id := range candidates {
+		uses := float64(ownWeight + len(helped[id]))
+		count(id, ownWeight)
+		for _, teacher := range helped[id] {
+			count(teacher, 1)
+		}
+		// All scores leave out the penalty for having none of the goal's features.
+		scores[id] = priorWeight*math.Log(uses) + absentDiscount*l.absence(id, helped[id], indexes)
+		for _, i := range seen {
+			scores[id] += float64(weights[features[i]]*l.rarity(features[i])) * (math.Log(presentWeight*counts[i]/uses) - unseenPenalty)
+			counts[i] = 0
+		}
+		seen = seen[:0]
+	}
+	return byScore(candidates, scores)
+}
+
+// absence is the log-likelihood that a goal which a fact helps lacks those of
+// the fact's features that this goal does.
+func (l *Library) absence(id ID, helped []ID, goal *table[int]) (sum float64) {
+	uses := float64(ownWeight + len(helped))
+	for v := patterns; v <= home; v++ {
+		for _, feature := range l.Facts[id].in(v) {
+			if goal.find(feature) != nil {
+				continue
+			}
+			with := ownWeight
+			for _, teacher := range helped {
+				if _, has := slices.BinarySearch(l.Facts[teacher].in(v), feature); has {
+					with++
+				}
+			}
+			sum += float64(l.rarity(feature)) * math.Log(1-float64(with-1)/uses)
+		}
+	}
+	return sum
 }

@@ -1,6 +1,7 @@
 package selectors
 
 import (
+	"maps"
 	"math"
 	"slices"
 )
@@ -8,44 +9,40 @@ import (
 // passMark is the share of relevant features that a fact first needs.
 const passMark = 0.6
 
-// mepo is the relevance filter of Meng and Paulson. A fact's mark is the share
-// of its features that are relevant, rare ones counting for more. Facts that
-// pass make their own features relevant, and the pass mark rises half-way to
-// one. Facts come by round and then by mark, those that never pass last. With
-// a pass mark of zero there is one round.
-func (l *Library) mepo(goal []Feature, pass float64) []Fact {
+// MePo is the relevance filter of Meng and Paulson. A fact's mark is the share
+// of its patterns that are relevant, rare ones counting for more. Facts that
+// pass make their own patterns relevant, and the pass mark rises half-way to
+// one. Facts come by round and then by mark, those that never pass last; passed
+// counts the others. With a pass mark of zero there is one round.
+func (l *Library) MePo(q *Query, pass float64) (ranking []ID, passed int) {
 	relevant := map[Feature]bool{}
-	weights, hits := make([]float64, len(l.facts)), make([]int, len(l.facts))
-	makeRelevant := func(features []Feature) {
-		for _, feature := range features {
-			if relevant[feature] {
-				continue
-			}
-			relevant[feature] = true
-			weight := 1 + 2/math.Log(float64(len(l.inFacts[feature])+1))
-			for _, fact := range l.inFacts[feature] {
-				weights[fact], hits[fact] = weights[fact]+weight, hits[fact]+1
-			}
-		}
-	}
-	makeRelevant(goal)
-
-	var ranking []Fact
-	taken, marks := make([]bool, len(l.facts)), make([]float64, len(l.facts))
+	weights, hits, marks := make([]float64, len(l.Facts)), make([]int, len(l.Facts)), make([]float64, len(l.Facts))
+	waiting, fresh := q.candidates(), slices.Collect(maps.Keys(q.weights(patterns, patterns)))
 	for ; ; pass += (1 - pass) / 2 {
-		for fact, features := range l.facts {
-			if hits[fact] > 0 {
-				marks[fact] = weights[fact] / (weights[fact] + float64(len(features)-hits[fact]))
+		added := newTable[float64](len(fresh))
+		for _, feature := range fresh {
+			if !relevant[feature] {
+				relevant[feature], *added.at(feature) = true, 1+2/math.Log(float64(max(1, *l.count(feature)))+1)
 			}
 		}
-		waiting := slices.DeleteFunc(byScore(marks), func(fact Fact) bool { return taken[fact] })
-		passed := slices.IndexFunc(waiting, func(fact Fact) bool { return marks[fact] < pass })
-		if passed <= 0 {
-			return append(ranking, waiting...)
+		var passing []ID
+		waiting = slices.DeleteFunc(waiting, func(id ID) bool {
+			own := l.Facts[id].in(patterns)
+			added.each(own, func(weight *float64) { weights[id], hits[id] = weights[id]+*weight, hits[id]+1 })
+			if hits[id] > 0 {
+				marks[id] = weights[id] / (weights[id] + float64(len(own)-hits[id]))
+			}
+			if marks[id] >= pass {
+				passing = append(passing, id)
+			}
+			return marks[id] >= pass
+		})
+		if ranking = append(ranking, byScore(passing, marks)...); len(passing) == 0 || len(waiting) == 0 {
+			return append(ranking, byScore(waiting, marks)...), len(ranking)
 		}
-		for _, fact := range waiting[:passed] {
-			ranking, taken[fact] = append(ranking, fact), true
-			makeRelevant(l.facts[fact])
+		fresh = nil
+		for _, id := range passing {
+			fresh = append(fresh, l.Facts[id].in(patterns)...)
 		}
 	}
 }

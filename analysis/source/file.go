@@ -24,6 +24,9 @@ func (s Span) Shift(delta int) Span { return Span{s.Start + delta, s.End + delta
 // Touches reports whether the spans overlap or meet.
 func (s Span) Touches(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
 
+// DistanceTo returns how many bytes lie between the span and an offset.
+func (s Span) DistanceTo(offset int) int { return max(0, s.Start-offset, offset-s.End) }
+
 // File is an immutable text with an index of its lines.
 type File struct {
 	Path string

@@ -53,33 +53,6 @@ func (c *Checked) OpenGoals() []Reduction {
 	return slices.DeleteFunc(slices.Clone(c.Reductions), func(r Reduction) bool { return !r.IsGoal || r.Status != proof.Open })
 }
 
-// GoalAt returns the goal that span touches, or else one on the same lines.
-func (c *Checked) GoalAt(span source.Span) (Reduction, bool) {
-	if goal, ok := c.goalWhere(func(r Reduction) bool { return r.Command.Span().Touches(span) }); ok {
-		return goal, true
-	}
-	lines := c.Syntax.Source.Lines(span)
-	return c.goalWhere(func(r Reduction) bool { return r.Command.Span().Touches(lines) })
-}
-
-// GoalNear is GoalAt, or else a goal of the passage that span is in.
-func (c *Checked) GoalNear(span source.Span) (Reduction, bool) {
-	if goal, ok := c.GoalAt(span); ok {
-		return goal, true
-	}
-	return c.goalWhere(func(r Reduction) bool { return r.Script.Span.Touches(span) })
-}
-
-// goalWhere returns the first open goal that passes a test, or else the first goal.
-func (c *Checked) goalWhere(test func(Reduction) bool) (found Reduction, ok bool) {
-	for _, r := range c.Reductions {
-		if r.IsGoal && test(r) && (!ok || found.Status != proof.Open && r.Status == proof.Open) {
-			found, ok = r, true
-		}
-	}
-	return found, ok
-}
-
 // Check evaluates a file on all cores. If ctx ends first, it returns that
 // error together with what it has, in which the rest is undecided.
 func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {

@@ -21,7 +21,12 @@ func IsCafeOBJ(path string) bool {
 	return name != "go.mod" && (strings.HasSuffix(name, ".cafe") || strings.HasSuffix(name, ".mod"))
 }
 
-// FilesBelow returns the CafeOBJ files in a folder and its subfolders, but for
+// IsSource reports whether a file's name says that it is in one of our languages.
+func IsSource(path string) bool {
+	return IsCafeOBJ(path) || strings.EqualFold(filepath.Ext(path), ".pvs")
+}
+
+// FilesBelow returns the source files in a folder and its subfolders, but for
 // hidden ones. If part of it cannot be read, it returns the rest and an error.
 func FilesBelow(folder string) ([]string, error) { return walk(folder, math.MaxInt) }
 
@@ -37,7 +42,7 @@ func walk(folder string, budget int) (paths []string, failure error) {
 		case path == root:
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return filepath.SkipDir
-		case isSource(entry):
+		case isVisibleSource(entry):
 			paths = append(paths, path)
 		}
 		return nil
@@ -45,9 +50,9 @@ func walk(folder string, budget int) (paths []string, failure error) {
 	return paths, failure
 }
 
-// isSource passes over hidden files, such as the locks that Emacs makes.
-func isSource(entry fs.DirEntry) bool {
-	return !entry.IsDir() && IsCafeOBJ(entry.Name()) && !strings.HasPrefix(entry.Name(), ".")
+// isVisibleSource passes over hidden files, such as the locks that Emacs makes.
+func isVisibleSource(entry fs.DirEntry) bool {
+	return !entry.IsDir() && IsSource(entry.Name()) && !strings.HasPrefix(entry.Name(), ".")
 }
 
 // listing is a folder, with or without its subfolders.
@@ -76,16 +81,17 @@ func (s *Snapshot) list(l listing) []string {
 	} else {
 		entries, _ := os.ReadDir(l.folder)
 		for _, entry := range entries {
-			if isSource(entry) {
+			if isVisibleSource(entry) {
 				paths = append(paths, filepath.Join(l.folder, entry.Name()))
 			}
 		}
 	}
 	for path := range s.unsaved {
-		if l.covers(path) && IsCafeOBJ(path) {
+		if l.covers(path) {
 			paths = append(paths, path)
 		}
 	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !IsCafeOBJ(path) })
 	slices.Sort(paths)
 	s.listings[l] = slices.Compact(paths)
 	return s.listings[l]

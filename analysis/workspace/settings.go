@@ -3,7 +3,9 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -15,6 +17,8 @@ const settingsFile = "lemmata.toml"
 type settings struct {
 	// Load lists files to read first, from the folder of lemmata.toml.
 	Load []string `toml:"load"`
+	// Libraries lists roots of PVS libraries, likewise.
+	Libraries []string `toml:"libraries"`
 
 	err error
 }
@@ -43,13 +47,31 @@ func (s *Snapshot) readSettings(folder string, into *settings) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		err = fmt.Errorf("there is no setting `%s`", strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	for i, path := range into.Load {
-		if !filepath.IsAbs(path) {
-			into.Load[i] = filepath.Join(folder, path)
-		}
-		if _, unreadable := s.parse(into.Load[i]); unreadable != nil {
-			err = unreadable
+	into.Load, into.Libraries = Absolute(folder, into.Load), Absolute(folder, into.Libraries)
+	for _, path := range slices.Concat(into.Load, into.Libraries) {
+		if _, absent := os.Stat(path); absent != nil {
+			err = absent
 		}
 	}
 	return err
+}
+
+// Absolute returns paths as they are meant from a folder.
+func Absolute(folder string, paths []string) []string {
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		if absolute[i] = filepath.Clean(path); !filepath.IsAbs(path) {
+			absolute[i] = filepath.Join(folder, path)
+		}
+	}
+	return absolute
+}
+
+// Libraries returns the roots of PVS libraries that are set for a file, and what
+// is wrong with its settings.
+func (s *Snapshot) Libraries(path string) ([]string, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	own := s.settingsFor(path)
+	return slices.Concat(s.options.Libraries, own.Libraries), own.err
 }

@@ -9,6 +9,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"io"
 	"maps"
@@ -94,6 +95,8 @@ type Options struct {
 	Load []string
 	// Roots are the folders of the user's project.
 	Roots []string
+	// Libraries are the roots of PVS libraries.
+	Libraries []string
 }
 
 // Snapshot is one state of all files. Goroutines may share it.
@@ -104,6 +107,7 @@ type Snapshot struct {
 
 	// The lock guards these tables, which fill on demand. Reduction runs outside it.
 	lock      sync.Mutex
+	read      map[string]*source.File // from disk
 	trees     map[string]parsed
 	listings  map[listing][]string
 	settings  map[string]settings
@@ -127,7 +131,7 @@ func (w *Workspace) Snapshot(options Options, unsaved ...*source.File) *Snapshot
 func (s *Snapshot) With(unsaved ...*source.File) *Snapshot {
 	next := &Snapshot{
 		workspace: s.workspace, options: s.options, unsaved: map[string]*source.File{},
-		trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]settings{},
+		read: map[string]*source.File{}, trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]settings{},
 		found: map[[2]string]place{}, entries: map[syntax.Node]*entry{}, documents: map[string]*Document{},
 	}
 	maps.Copy(next.unsaved, s.unsaved)
@@ -151,17 +155,33 @@ func (s *Snapshot) Apply(edits []source.Edit) *Snapshot {
 func (s *Snapshot) Outdated() bool {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	for path, old := range s.trees {
-		if s.unsaved[path] == nil && old.err == nil {
-			if now, err := s.workspace.read(path); err != nil || now.Text != old.tree.Source.Text {
-				return true
-			}
+	for path, old := range s.read {
+		if now, err := s.workspace.read(path); err != nil || now.Text != old.Text {
+			return true
 		}
 	}
 	return false
 }
 
-// Syntax returns the parsed file at an absolute path.
+// Source returns the text of the file at an absolute path.
+func (s *Snapshot) Source(path string) (*source.File, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.source(path)
+}
+
+func (s *Snapshot) source(path string) (*source.File, error) {
+	if file := cmp.Or(s.unsaved[path], s.read[path]); file != nil {
+		return file, nil
+	}
+	file, err := s.workspace.read(path)
+	if err == nil {
+		s.read[path] = file
+	}
+	return file, err
+}
+
+// Syntax returns the parsed CafeOBJ file at an absolute path.
 func (s *Snapshot) Syntax(path string) (*syntax.File, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
@@ -173,11 +193,8 @@ func (s *Snapshot) parse(path string) (*syntax.File, error) {
 	if ok {
 		return result.tree, result.err
 	}
-	file := s.unsaved[path]
-	if file == nil {
-		file, result.err = s.workspace.read(path)
-	}
-	if result.err == nil {
+	file, err := s.source(path)
+	if result.err = err; err == nil {
 		if result.tree, ok = s.workspace.trees.Get(path); !ok || result.tree.Source != file {
 			result.tree = syntax.Parse(file)
 			s.workspace.trees.Add(path, result.tree)

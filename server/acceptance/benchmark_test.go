@@ -13,11 +13,11 @@ import (
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func reportPercentiles(b *testing.B, times []time.Duration) {
+func reportPercentiles(b *testing.B, suffix string, times []time.Duration) {
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(milliseconds(times[len(times)/2]), "ms-median")
-	b.ReportMetric(milliseconds(times[len(times)*95/100]), "ms-p95")
+	b.ReportMetric(milliseconds(times[len(times)/2]), "ms-median"+suffix)
+	b.ReportMetric(milliseconds(times[len(times)*95/100]), "ms-p95"+suffix)
 }
 
 // BenchmarkCheck compares CPU time with the interpreter's, turn by turn.
@@ -65,7 +65,7 @@ func BenchmarkLemmaActions(b *testing.B) {
 					stop()
 				}
 			}
-			reportPercentiles(b, times)
+			reportPercentiles(b, "", times)
 			b.ReportMetric(milliseconds(slices.Max(times)), "ms-worst")
 			b.ReportMetric(float64(len(times)/b.N), "goals")
 		})
@@ -89,7 +89,7 @@ func BenchmarkFirstConjecture(b *testing.B) {
 				times = append(times, time.Since(start))
 				stop()
 			}
-			reportPercentiles(b, times)
+			reportPercentiles(b, "", times)
 		})
 	}
 }
@@ -111,7 +111,7 @@ func BenchmarkKeystroke(b *testing.B) {
 					times = append(times, time.Since(start))
 				}
 			}
-			reportPercentiles(b, times)
+			reportPercentiles(b, "", times)
 		})
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 	"lemmata/analysis/source"
 	"lemmata/analysis/workspace"
-	"lemmata/selectors"
 	"lemmata/server/advice"
+	"lemmata/server/advice/advicetest"
+	adviser "lemmata/server/advice/cafeobj"
 )
 
 // agree compares every result with the interpreter's, and counts those that are not true.
@@ -93,23 +94,19 @@ func TestExamples(t *testing.T) {
 
 // confirmSuggestions has the interpreter run each suggestion that claims to close its goal.
 func (p *project) confirmSuggestions() {
-	snapshot, advisor := workspace.New().Snapshot(workspace.Options{}), advice.New()
-	checked := must(snapshot.Check(background, p.path(p.proof())))
+	snapshot, advisor := workspace.New().Snapshot(workspace.Options{}), adviser.New()
+	checked := must(advisor.Check(background, snapshot, p.path(p.proof())))
 	specification := must(snapshot.Syntax(p.path(p.Load[0]))).Source
 	known, reds, kinds := []string{specification.Text}, 0, map[advice.Kind]int{}
 	for _, goal := range checked.OpenGoals() {
-		request := advice.Request{Snapshot: snapshot, Checked: checked, Goal: goal, Selector: selectors.Best}
-		if err := advisor.Learn(background, request); err != nil {
-			p.t.Fatal(err)
-		}
-		for _, s := range must(advisor.Advise(background, request)).Suggestions(background) {
+		for _, s := range advicetest.Suggestions(p.t, goal) {
 			if !s.Closes {
 				continue
 			}
 			kinds[s.Kind]++
 			// All that follows the passage is the same before and after the edit.
-			edited := goal.File().Apply(s.Edits).Text
-			passages := edited[goal.Script.Span.Start : len(edited)-len(goal.File().Slice(source.Span{Start: goal.Script.Span.End, End: len(goal.File().Text)}))]
+			edited := checked.File.Apply(s.Edits).Text
+			passages := edited[goal.Context.Start : len(edited)-len(checked.File.Slice(source.Span{Start: goal.Context.End, End: len(checked.File.Text)}))]
 			if s.Kind == advice.Conjecture {
 				confirm(p.t, 1, specification.Apply(s.Edits).Text, passages)
 			} else {

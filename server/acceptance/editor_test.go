@@ -26,7 +26,7 @@ func (p *project) edit() (editor *lsptest.Editor, stop func()) {
 	if err := server.Start(); err != nil {
 		p.t.Fatal(err)
 	}
-	editor = lsptest.Connect(p.t, stream)
+	editor, p.server = lsptest.Connect(p.t, stream), server.Process.Pid
 	stop = sync.OnceFunc(func() {
 		_ = editor.Server.Shutdown(background)
 		_ = editor.Server.Exit(background)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -45,6 +46,7 @@ func must[T any](value T, err error) T {
 type project struct {
 	t      testing.TB
 	folder string
+	server int // its process id
 	// Load lists the files in the order that the interpreter reads them.
 	Load      []string
 	ParseOnly []string `json:"parse_only"`
@@ -134,9 +136,14 @@ type answer struct {
 		place
 		Result, Sort string
 	}
+	Scores []struct {
+		Query, Selector string
+		MRR             float64
+	}
 
-	status int
-	cpu    time.Duration
+	status    int
+	cpu       time.Duration
+	kilobytes int64 // resident, at most
 }
 
 func (p *project) lemmata(args ...string) (a answer) {
@@ -149,6 +156,7 @@ func (p *project) lemmata(args ...string) (a answer) {
 		p.t.Fatalf("lemmata %v: %v\n%s%s", args, err, output, &stderr)
 	}
 	a.status, a.cpu = command.ProcessState.ExitCode(), cpuOf(command)
+	a.kilobytes = command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	return a
 }
 

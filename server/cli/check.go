@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/source"
+	"lemmata/server/advice"
 )
 
 type checkJSON struct {
@@ -28,7 +28,7 @@ type diagnosticJSON struct {
 
 type statusJSON struct {
 	goalJSON
-	Status proof.Status `json:"status"`
+	Status advice.Status `json:"status"`
 }
 
 type reductionJSON struct {
@@ -54,12 +54,12 @@ func check(_ context.Context, in *invocation) error {
 		for _, d := range report.Diagnostics {
 			in.Println(d)
 		}
-		count := map[proof.Status]int{}
+		count := map[advice.Status]int{}
 		for _, goal := range report.Goals {
 			count[goal.Status]++
 		}
 		in.Printf("%s: %d closed, %d open, %d undecided\n",
-			plural(len(report.Goals), "goal"), count[proof.Closed], count[proof.Open], count[proof.Undecided])
+			plural(len(report.Goals), "goal"), count[advice.Closed], count[advice.Open], count[advice.Undecided])
 	}
 	for _, checked := range in.files {
 		if slices.ContainsFunc(checked.Diagnostics, func(d source.Diagnostic) bool { return d.Severity <= source.Warning }) {
@@ -72,17 +72,17 @@ func check(_ context.Context, in *invocation) error {
 func (in *invocation) report() checkJSON {
 	report := checkJSON{[]diagnosticJSON{}, []statusJSON{}, []reductionJSON{}}
 	for _, checked := range in.files {
-		file := checked.Syntax.Source
+		file := checked.File
 		path := in.show(file.Path)
 		for _, d := range checked.Diagnostics {
 			report.Diagnostics = append(report.Diagnostics,
 				diagnosticJSON{path, file.Line(d.Span.Start), file.Column(d.Span.Start), d.Severity.String(), d.Code, d.Message})
 		}
 		for _, r := range checked.Reductions {
-			report.Reductions = append(report.Reductions, reductionJSON{path, r.Line(), r.Result, r.Sort})
-			if r.IsGoal {
-				report.Goals = append(report.Goals, statusJSON{in.describe(r), r.Status})
-			}
+			report.Reductions = append(report.Reductions, reductionJSON{path, r.Line, r.Result, r.Sort})
+		}
+		for _, claim := range checked.Claims {
+			report.Goals = append(report.Goals, statusJSON{goalJSON{path, claim.Line, claim.Name}, claim.Status})
 		}
 	}
 	return report

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
 	"time"
 
@@ -28,13 +29,14 @@ var errFindings = errors.New("findings")
 func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "lemmata",
-		Short:         "Finds, checks and invents lemmas for CafeOBJ proofs",
+		Short:         "Finds, checks and invents lemmas for CafeOBJ and PVS proofs",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), serveCommand(stdin, stdout))
+	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), evalCommand(), serveCommand(stdin, stdout))
 	root.SetArgs(args)
+	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	switch err := root.ExecuteContext(ctx); {
@@ -66,6 +68,16 @@ type flags struct {
 // fileCommand returns a command that checks the files it is given, and then
 // passes them to run.
 func fileCommand(use, short string, run func(context.Context, *invocation) error) *cobra.Command {
+	return newCommand(use, short, func(ctx context.Context, in *invocation, args []string) error {
+		if err := in.open(ctx, args); err != nil {
+			return err
+		}
+		return run(ctx, in)
+	})
+}
+
+// newCommand returns one that takes the common flags.
+func newCommand(use, short string, run func(context.Context, *invocation, []string) error) *cobra.Command {
 	var f flags
 	command := &cobra.Command{
 		Use: use, Short: short, Args: cobra.MinimumNArgs(1),
@@ -76,16 +88,21 @@ func fileCommand(use, short string, run func(context.Context, *invocation) error
 				ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, fmt.Errorf("stopped at the time limit of %v", f.timeout))
 				defer cancel()
 			}
-			in := &invocation{Command: command, flags: f}
-			if err := in.open(ctx, args); err != nil {
+			for _, library := range f.libraries {
+				if _, err := os.ReadDir(library); err != nil {
+					return err
+				}
+			}
+			in, err := newInvocation(ctx, command, f)
+			if err != nil {
 				return err
 			}
-			return run(ctx, in)
+			return run(ctx, in, args)
 		},
 	}
 	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
 	command.Flags().StringArrayVar(&f.load, "load", nil, "read this CafeOBJ `file` first, and do not report on it (repeatable)")
-	command.Flags().StringArrayVar(&f.libraries, "library", nil, "the root `folder` of a PVS library; no CafeOBJ file needs one (repeatable)")
+	command.Flags().StringArrayVar(&f.libraries, "library", nil, "the root `folder` of PVS libraries, such as NASALib or PVS's own lib (repeatable)")
 	command.Flags().DurationVar(&f.timeout, "timeout", 0, "stop after this long, such as 30s, and report what is known")
 	return command
 }

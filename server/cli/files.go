@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,35 +10,39 @@ import (
 	"github.com/spf13/cobra"
 
 	"lemmata/analysis/workspace"
+	"lemmata/analysis/workspace/cache"
+	"lemmata/analysis/workspace/parallel"
+	"lemmata/server/advice"
+	"lemmata/server/advice/languages"
 )
 
 // invocation is one run of a command over some files.
 type invocation struct {
 	*cobra.Command
 	flags
-	snapshot *workspace.Snapshot
-	files    []*workspace.Checked
+	here    string
+	options workspace.Options
+	checker *languages.Checker
+	files   []*advice.Report
 	// given has each file's path as the user wrote it, by its absolute path.
 	given map[string]string
 }
 
+func newInvocation(ctx context.Context, command *cobra.Command, f flags) (*invocation, error) {
+	here, err := os.Getwd()
+	return &invocation{
+		Command: command, flags: f, here: here, given: map[string]string{},
+		options: workspace.Options{Roots: []string{here}, Load: workspace.Absolute(here, f.load), Libraries: workspace.Absolute(here, f.libraries)},
+		checker: languages.New(ctx, cache.Open(), func(message string) { command.PrintErrln("lemmata:", message) }),
+	}, err
+}
+
+func (in *invocation) absolute(path string) string {
+	return workspace.Absolute(in.here, []string{path})[0]
+}
+
 // open finds and checks the files that args stand for.
 func (in *invocation) open(ctx context.Context, args []string) error {
-	here, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(here, path)
-	}
-	options := workspace.Options{Roots: []string{here}}
-	for _, path := range in.load {
-		options.Load = append(options.Load, absolute(path))
-	}
-	in.given = map[string]string{}
 	var paths []string
 	for _, arg := range args {
 		found, isFolder, err := expand(arg)
@@ -45,30 +50,32 @@ func (in *invocation) open(ctx context.Context, args []string) error {
 			return err
 		}
 		if isFolder {
-			options.Roots = append(options.Roots, absolute(arg))
-		} else {
-			options.Order = append(options.Order, absolute(arg))
+			in.options.Roots = append(in.options.Roots, in.absolute(arg))
+		} else if workspace.IsCafeOBJ(arg) {
+			in.options.Order = append(in.options.Order, in.absolute(arg))
 		}
 		for _, path := range found {
-			if _, repeated := in.given[absolute(path)]; !repeated {
-				in.given[absolute(path)], paths = path, append(paths, absolute(path))
+			if _, repeated := in.given[in.absolute(path)]; !repeated {
+				in.given[in.absolute(path)], paths = path, append(paths, in.absolute(path))
 			}
 		}
 	}
-	in.snapshot = workspace.New().Snapshot(options)
-	for _, path := range options.Load {
-		if _, err := in.snapshot.Syntax(path); err != nil {
+	snapshot := workspace.New().Snapshot(in.options)
+	for _, path := range in.options.Load {
+		if _, err := snapshot.Syntax(path); err != nil {
 			return err
 		}
 	}
-	for _, path := range paths {
-		checked, err := in.snapshot.Check(ctx, path)
-		if checked == nil { // at the time limit there is a result too
-			return err
+	in.files = make([]*advice.Report, len(paths))
+	failures := make([]error, len(paths))
+	_ = parallel.Each(context.WithoutCancel(ctx), len(paths), func(i int) { // at the time limit there is a result too
+		if report, err := in.checker.Check(ctx, snapshot, paths[i]); report != nil {
+			in.files[i] = report
+		} else {
+			failures[i] = err
 		}
-		in.files = append(in.files, checked)
-	}
-	return nil
+	})
+	return cmp.Or(failures...)
 }
 
 // expand returns the files that an argument stands for.
@@ -79,11 +86,11 @@ func expand(arg string) (paths []string, isFolder bool, err error) {
 		return nil, false, err
 	case info.IsDir():
 		if paths, err = workspace.FilesBelow(arg); err == nil && len(paths) == 0 {
-			err = fmt.Errorf("there is no .cafe or .mod file below %s", arg)
+			err = fmt.Errorf("there is no .cafe, .mod or .pvs file below %s", arg)
 		}
 		return paths, true, err
-	case !workspace.IsCafeOBJ(arg):
-		return nil, false, fmt.Errorf("%s is not a CafeOBJ file: its name must end in .cafe or .mod", arg)
+	case !workspace.IsSource(arg):
+		return nil, false, fmt.Errorf("%s is not a CafeOBJ or PVS file: its name must end in .cafe, .mod or .pvs", arg)
 	}
 	return []string{arg}, false, nil
 }
@@ -93,10 +100,8 @@ func (in *invocation) show(path string) string {
 	if given, ok := in.given[path]; ok {
 		return given
 	}
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
+	if relative, err := filepath.Rel(in.here, path); err == nil && filepath.IsLocal(relative) {
+		return relative
 	}
 	return path
 }
@@ -108,6 +113,6 @@ type goalJSON struct {
 	Name string `json:"name"`
 }
 
-func (in *invocation) describe(goal workspace.Reduction) goalJSON {
-	return goalJSON{in.show(goal.File().Path), goal.Line(), goal.Name}
+func (in *invocation) describe(report *advice.Report, goal *advice.Goal) goalJSON {
+	return goalJSON{in.show(report.File.Path), report.File.Line(goal.Span.Start), goal.Name}
 }

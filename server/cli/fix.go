@@ -7,9 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/source"
-	"lemmata/analysis/workspace"
 	"lemmata/server/advice"
 )
 
@@ -37,16 +35,18 @@ func fix(ctx context.Context, in *invocation, write bool) error {
 	in.warnOfObstacles()
 	report := fixJSON{Goals: []repairJSON{}}
 	var edits []source.Edit
-	open := 0
-	for _, repair := range advice.New().Fix(ctx, in.snapshot, in.files) {
-		goal := repairJSON{statusJSON: statusJSON{in.describe(repair.Goal), proof.Open}}
-		if repair.Suggestion != nil {
-			goal.Status, goal.Text = proof.Closed, repair.Suggestion.Text
-			edits = append(edits, repair.Suggestion.Edits...)
-		} else if open++; ctx.Err() == nil {
-			in.PrintErrf("%s:%d: no known lemma closes this goal\n", goal.File, goal.Line)
+	open, pending := 0, advice.Derivations{}
+	for _, file := range in.files {
+		for _, goal := range file.OpenGoals() {
+			repair := repairJSON{statusJSON: statusJSON{in.describe(file, goal), advice.Open}}
+			if closing := goal.Adviser.Close(ctx, pending); closing != nil {
+				repair.Status, repair.Text = advice.Closed, closing.Text
+				edits = append(edits, closing.Edits...)
+			} else if open++; ctx.Err() == nil {
+				in.PrintErrf("%s:%d: no lemma is known to close this goal\n", repair.File, repair.Line)
+			}
+			report.Goals = append(report.Goals, repair)
 		}
-		report.Goals = append(report.Goals, goal)
 	}
 	for _, file := range source.Edited(edits) {
 		edited, path := file.Apply(edits), in.show(file.Path)
@@ -74,6 +74,6 @@ func fix(ctx context.Context, in *invocation, write bool) error {
 	return nil
 }
 
-func hasUndecidedGoal(checked *workspace.Checked) bool {
-	return slices.ContainsFunc(checked.Reductions, func(r workspace.Reduction) bool { return r.IsGoal && r.Status == proof.Undecided })
+func hasUndecidedGoal(file *advice.Report) bool {
+	return slices.ContainsFunc(file.Claims, func(claim advice.Claim) bool { return claim.Status == advice.Undecided })
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/source"
 	"lemmata/selectors"
 	"lemmata/server/advice"
@@ -17,14 +17,21 @@ import (
 type suggestFlags struct {
 	line, top int
 	selector  string
+	sequent   string
 	explain   bool
 }
 
 type adviceJSON struct {
 	goalJSON
-	// Remaining is what the goal reduces to.
+	// Remaining is what is left to show.
 	Remaining   string              `json:"remaining"`
 	Suggestions []advice.Suggestion `json:"suggestions"`
+	// Commands are the likeliest next steps that cite no lemma.
+	Commands []string `json:"commands,omitempty"`
+
+	adviser advice.Adviser
+	// joint stands between the name and what remains.
+	joint string
 }
 
 func suggestCommand() *cobra.Command {
@@ -33,6 +40,7 @@ func suggestCommand() *cobra.Command {
 	command.Flags().IntVar(&f.line, "line", 0, "only the goal at this `line` of the last file")
 	command.Flags().IntVar(&f.top, "top", 10, "at most this many suggestions for a goal")
 	command.Flags().StringVar(&f.selector, "selector", string(selectors.Best), "rank lemmas by best, mesh, mash, mash-bayes or mepo")
+	command.Flags().StringVar(&f.sequent, "sequent", "", "rank for the PVS sequent in this `file`, or - for standard input; needs --line")
 	command.Flags().BoolVar(&f.explain, "explain", false, "show each lemma's statement, its ranks and the proofs that use it")
 	return command
 }
@@ -45,25 +53,33 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 	if f.top < 1 || f.line < 0 {
 		return errors.New("--top and --line count from 1")
 	}
+	if f.sequent != "" && f.line == 0 {
+		return errors.New("--sequent needs --line, to say which formula it belongs to")
+	}
 	in.warnOfObstacles()
-	requests := f.requests(in, selector)
-
+	goals, err := f.goals(in)
+	if err != nil {
+		return err
+	}
 	// The quick answers come first, so that a time limit costs only conjectures.
-	advisor, all := advice.New(), make([]*advice.Advice, len(requests))
-	for i, request := range requests {
-		if err := advisor.Explore(ctx, request.Goal); err == nil {
-			all[i], _ = advisor.Advise(ctx, request)
+	options, all := advice.Options{Selector: selector, Top: f.top, Explain: f.explain || in.json}, make([]advice.Advice, len(goals))
+	for i, goal := range goals {
+		if err := goal.adviser.Prepare(ctx); err == nil {
+			all[i], _ = goal.adviser.Advise(ctx, options)
+		} else if ctx.Err() == nil {
+			in.PrintErrf("%s:%d: %v\n", goal.File, goal.Line, err)
 		}
 	}
-	goals := make([]adviceJSON, len(requests))
-	for i, request := range requests {
-		goals[i] = adviceJSON{in.describe(request.Goal), request.Goal.Result, []advice.Suggestion{}}
-		if all[i] != nil {
-			_ = advisor.Learn(ctx, request) // without conjectures, the rest still stands
-			suggestions := all[i].Suggestions(ctx)
-			goals[i].Suggestions = append(goals[i].Suggestions, suggestions[:min(len(suggestions), f.top)]...)
+	for i := range goals {
+		if goal := &goals[i]; all[i] != nil {
+			_ = goal.adviser.Learn(ctx) // without conjectures, the rest still stands
+			best, commands := advice.Shown(all[i].Suggestions(ctx), f.top)
+			for _, command := range commands {
+				goal.Commands = append(goal.Commands, command.Text)
+			}
+			goal.Suggestions = best
+			in.showPlaces(goal.Suggestions)
 		}
-		in.showPlaces(goals[i].Suggestions)
 	}
 	if ctx.Err() != nil {
 		in.PrintErrf("lemmata: %v; some suggestions may be missing\n", context.Cause(ctx))
@@ -75,20 +91,53 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 	return nil
 }
 
-func (f *suggestFlags) requests(in *invocation, selector selectors.Selector) (requests []advice.Request) {
-	for n, checked := range in.files {
-		goals := checked.OpenGoals()
-		if f.line > 0 {
-			goals = nil
-			if goal, ok := checked.GoalNear(checked.Syntax.Source.LineSpan(f.line)); ok && goal.Status == proof.Open && n == len(in.files)-1 {
-				goals = append(goals, goal)
-			}
+// goals returns those that the flags ask about, as yet without suggestions.
+func (f *suggestFlags) goals(in *invocation) ([]adviceJSON, error) {
+	all := []adviceJSON{}
+	add := func(file *advice.Report, goals ...*advice.Goal) []adviceJSON {
+		joint := ":"
+		if len(file.Reductions) > 0 {
+			joint = " reduces to"
 		}
 		for _, goal := range goals {
-			requests = append(requests, advice.Request{Snapshot: in.snapshot, Checked: checked, Goal: goal, Selector: selector})
+			all = append(all, adviceJSON{in.describe(file, goal), goal.Remaining, []advice.Suggestion{}, nil, goal.Adviser, joint})
 		}
+		return all
 	}
-	return requests
+	if f.line == 0 {
+		for _, file := range in.files {
+			add(file, file.OpenGoals()...)
+		}
+		return all, nil
+	}
+	file := in.files[len(in.files)-1]
+	goal := file.GoalNear(file.File.LineSpan(f.line))
+	switch {
+	case f.sequent == "" && (goal == nil || goal.Adviser == nil):
+		return all, nil
+	case f.sequent == "":
+		return add(file, goal), nil
+	case goal == nil || goal.ForSequents == nil:
+		return nil, fmt.Errorf("there is no PVS formula at line %d for the sequent to belong to", f.line)
+	}
+	text, err := readInput(in, f.sequent)
+	if err == nil && len(add(file, goal.ForSequents(text)...)) == 0 {
+		err = fmt.Errorf("there is no sequent in %s", f.sequent)
+	}
+	return all, err
+}
+
+// readInput returns the text of a file, or of standard input for "-".
+func readInput(in *invocation, path string) (string, error) {
+	if path == "-" {
+		data, err := io.ReadAll(io.LimitReader(in.InOrStdin(), source.MaxFileSize))
+		return string(data), err
+	}
+	file, err := source.Read(path)
+	if err != nil {
+		return "", err
+	}
+	return file.Text, nil
 }
 
 func (in *invocation) showPlaces(suggestions []advice.Suggestion) {
@@ -112,7 +161,7 @@ func (f *suggestFlags) print(in *invocation, goals []adviceJSON) {
 		if n > 0 {
 			in.Println()
 		}
-		in.Printf("%s:%d: %s reduces to %s\n", goal.File, goal.Line, goal.Name, source.Excerpt(goal.Remaining, 300))
+		in.Printf("%s:%d: %s%s %s\n", goal.File, goal.Line, goal.Name, goal.joint, source.Excerpt(goal.Remaining, 300))
 		if len(goal.Suggestions) == 0 {
 			in.Println("  No suggestion.")
 		}
@@ -122,14 +171,16 @@ func (f *suggestFlags) print(in *invocation, goals []adviceJSON) {
 				in.Print(explanation(suggestion.Reasons))
 			}
 		}
+		if len(goal.Commands) > 0 {
+			in.Printf("  Similar proofs go on with %s\n", strings.Join(goal.Commands, " or "))
+		}
 	}
 }
 
 func explanation(reasons []advice.Reason) string {
 	var lines []string
 	for _, r := range reasons {
-		lines = append(lines, fmt.Sprintf("%s: %s", r.Lemma, r.Statement),
-			fmt.Sprintf("ranked %d by MePo, %d by MaSh, %d by MeSh", r.Ranks[selectors.MePo], r.Ranks[selectors.MaSh], r.Ranks[selectors.MeSh]))
+		lines = append(append(lines, strings.Split(r.Lemma+": "+r.Statement, "\n")...), r.Ranking())
 		for _, place := range r.UsedBy {
 			lines = append(lines, fmt.Sprintf("used at %s:%d", place.File, place.Line))
 		}

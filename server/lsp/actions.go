@@ -9,9 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/source"
-	"lemmata/analysis/workspace"
+	"lemmata/selectors"
 	"lemmata/server/advice"
 )
 
@@ -22,8 +21,11 @@ const (
 	patienceIfClosable = 30 * time.Millisecond
 )
 
-// maxActions is how many code actions a menu has.
-const maxActions = 10
+// What a menu of code actions and a panel of an editor show.
+var (
+	menu  = advice.Options{Selector: selectors.Best, Top: 10}
+	panel = advice.Options{Selector: selectors.Best, Top: 20, Explain: true}
+)
 
 // actionData lets a client tell actions apart without reading their titles.
 type actionData struct {
@@ -39,26 +41,25 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if checked == nil || err != nil {
 		return nil, err
 	}
-	file := checked.Syntax.Source
-	goal, ok := checked.GoalAt(spanOf(file, params.Range))
-	if !ok || goal.Status != proof.Open {
+	file := checked.File
+	goal := checked.GoalAt(spanOf(file, params.Range))
+	if goal == nil || goal.Status != advice.Open {
 		return nil, nil
 	}
-	found, err := s.advise(ctx, v, v.request(checked, goal), params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
+	suggestions, err := s.advise(ctx, v, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
 	if err != nil {
 		return nil, err
 	}
 	var diagnostics []protocol.Diagnostic
 	for _, d := range checked.Diagnostics {
-		if d.Code == source.OpenGoal && d.Span == goal.Command.Span() {
+		if d.Code == source.OpenGoal && d.Span == goal.Span {
 			diagnostics = append(diagnostics, toProtocol(file, d))
 		}
 	}
 	// VS Code sorts by kind, diagnostics and preference. With those alike, and
 	// the first preferred, it keeps our order; the numbers show it elsewhere.
-	suggestions := found.Suggestions(ctx)
 	var actions []protocol.CommandOrCodeAction
-	for i, suggestion := range suggestions[:min(len(suggestions), maxActions)] {
+	for i, suggestion := range slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 }) {
 		data, err := protocol.Marshal(actionData{suggestion.Kind, suggestion.Closes})
 		if err != nil {
 			return nil, err
@@ -74,7 +75,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 
 // check begins a request that takes time. The result is nil if the document is
 // not open.
-func (s *server) check(ctx context.Context, u uri.URI) (*view, *workspace.Checked, error) {
+func (s *server) check(ctx context.Context, u uri.URI) (*view, *advice.Report, error) {
 	v := s.view()
 	d, ok := v.documents[u]
 	if !ok {
@@ -87,18 +88,28 @@ func (s *server) check(ctx context.Context, u uri.URI) (*view, *workspace.Checke
 			return nil, nil, protocol.ErrContentModified
 		}
 	}
-	checked, err := v.snapshot.Check(ctx, d.Path)
+	checked, err := s.checker.Check(ctx, v.snapshot, d.Path)
 	return v, checked, err
 }
 
-// advise waits briefly for the learner if the user asked. What the learner has
+// advise returns the best suggestions, and after them any proof commands.
+func (s *server) advise(ctx context.Context, v *view, goal *advice.Goal, options advice.Options, invoked bool) ([]advice.Suggestion, error) {
+	found, err := s.await(ctx, v, goal.Adviser, options, invoked)
+	if err != nil {
+		return nil, err
+	}
+	lemmas, commands := advice.Shown(found.Suggestions(ctx), options.Top)
+	return append(lemmas, commands...), ctx.Err()
+}
+
+// await waits briefly for the learner if the user asked. What the learner has
 // not finished by then goes on in the background.
-func (s *server) advise(ctx context.Context, v *view, request advice.Request, invoked bool) (*advice.Advice, error) {
+func (s *server) await(ctx context.Context, v *view, adviser advice.Adviser, options advice.Options, invoked bool) (advice.Advice, error) {
 	if !invoked {
-		return s.advisor.Advise(ctx, request)
+		return adviser.Advise(ctx, options)
 	}
 	start := time.Now()
-	learned := s.inBackground(func() { _ = s.advisor.Learn(v.ctx, request) }) // a failure means only less to offer
+	learned := s.inBackground(func() { _ = adviser.Learn(v.ctx) }) // a failure means only less to offer
 	await := func(sooner <-chan struct{}, patience time.Duration) {
 		select {
 		case <-sooner:
@@ -107,9 +118,9 @@ func (s *server) advise(ctx context.Context, v *view, request advice.Request, in
 		case <-ctx.Done():
 		}
 	}
-	await(s.advisor.Glimpsed(request.Goal), patience)
+	await(adviser.Glimpsed(), patience)
 	for {
-		found, err := s.advisor.Advise(ctx, request)
+		found, err := adviser.Advise(ctx, options)
 		if err != nil {
 			return nil, err
 		}

@@ -13,8 +13,6 @@ import (
 	"go.uber.org/zap"
 
 	"lemmata/analysis/source"
-	"lemmata/analysis/workspace"
-	"lemmata/selectors"
 	"lemmata/server/advice"
 )
 
@@ -46,36 +44,30 @@ func (s *server) refresh(v *view, at focus) {
 	if i := slices.IndexFunc(documents, func(d document) bool { return d.uri == at.uri }); i > 0 {
 		documents[0], documents[i] = documents[i], documents[0]
 	}
-	var requests []advice.Request
+	var goals []*advice.Goal
 	for _, d := range documents {
-		checked, err := v.snapshot.Check(v.ctx, d.Path)
+		checked, err := s.checker.Check(v.ctx, v.snapshot, d.Path)
 		if err != nil {
 			return
 		}
 		s.publisher.publish(v.ctx, d, checked.Diagnostics)
-		for _, goal := range advice.NearestFirst(checked.OpenGoals(), at.offset) {
-			requests = append(requests, v.request(checked, goal))
-		}
+		goals = append(goals, checked.OpenGoalsFrom(at.offset)...)
 	}
 	select {
 	case <-v.ctx.Done():
 		return
 	case <-time.After(pauseBeforeLearning):
 	}
-	for i, request := range requests {
+	for i, goal := range goals {
 		if i == 0 { // reads the project's other proofs, so that the first request need not
-			_, _ = s.advisor.Advise(v.ctx, request)
+			_, _ = goal.Adviser.Advise(v.ctx, menu)
 		}
-		if err := s.advisor.Learn(v.ctx, request); v.ctx.Err() != nil {
+		if err := goal.Adviser.Learn(v.ctx); v.ctx.Err() != nil {
 			return
 		} else if err != nil {
-			s.log.Warn("nothing was learned", zap.String("file", request.Goal.File().Path), zap.Int("line", request.Goal.Line()), zap.Error(err))
+			s.log.Warn("nothing was learned", zap.String("goal", goal.Name), zap.Error(err))
 		}
 	}
-}
-
-func (v *view) request(checked *workspace.Checked, goal workspace.Reduction) advice.Request {
-	return advice.Request{Snapshot: v.snapshot, Checked: checked, Goal: goal, Selector: selectors.Best}
 }
 
 // publisher sends diagnostics, never older ones after newer ones.

@@ -76,7 +76,7 @@ func (s *server) pathOf(u uri.URI) string {
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	item := params.TextDocument
 	path := s.pathOf(item.URI)
-	if workspace.IsCafeOBJ(path) || item.LanguageID == "cafeobj" && filepath.Ext(path) == "" {
+	if workspace.IsSource(path) || item.LanguageID == "cafeobj" && filepath.Ext(path) == "" {
 		s.update(focus{uri: item.URI}, func(documents map[uri.URI]document) {
 			documents[item.URI] = document{source.NewFile(path, item.Text), item.URI, item.Version}
 		})
@@ -126,6 +126,10 @@ func spanOf(file *source.File, r protocol.Range) source.Span {
 	}
 	start, end := offset(r.Start), offset(r.End)
 	return source.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func spanAt(file *source.File, p protocol.Position) source.Span {
+	return spanOf(file, protocol.Range{Start: p, End: p})
 }
 
 func rangeOf(file *source.File, span source.Span) protocol.Range {

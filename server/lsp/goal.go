@@ -5,11 +5,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"lemmata/analysis/cafeobj/proof"
 	"lemmata/server/advice"
 )
 
-// goalResult answers lemmata/goal.
+// goalResult answers lemmata/goal and lemmata/suggest.
 type goalResult struct {
 	Goal        goalInfo         `json:"goal"`
 	Assumptions []string         `json:"assumptions"`
@@ -18,41 +17,53 @@ type goalResult struct {
 
 type goalInfo struct {
 	Name   string         `json:"name"`
-	Status proof.Status   `json:"status"`
+	Status advice.Status  `json:"status"`
 	Range  protocol.Range `json:"range"`
-	// Remaining is what the goal reduces to.
+	// Remaining is what is left to show.
 	Remaining string `json:"remaining"`
 }
 
 type goalSuggestion struct {
 	advice.Suggestion
-	Edit *protocol.WorkspaceEdit `json:"edit"`
+	Edit *protocol.WorkspaceEdit `json:"edit,omitempty"`
 }
 
-// goal describes the goal of the passage at a position, or returns nil.
-func (s *server) goal(ctx context.Context, params *protocol.TextDocumentPositionParams) (*goalResult, error) {
+// goalParams are those of lemmata/goal and, with a sequent, of lemmata/suggest.
+type goalParams struct {
+	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+	Position     protocol.Position               `json:"position"`
+	Sequent      string                          `json:"sequent"`
+}
+
+// goal describes the goal of the passage or the script at a position, or returns nil.
+func (s *server) goal(ctx context.Context, params goalParams) (*goalResult, error) {
 	v, checked, err := s.check(ctx, params.TextDocument.URI)
 	if checked == nil || err != nil {
 		return nil, err
 	}
-	file := checked.Syntax.Source
-	goal, ok := checked.GoalNear(spanOf(file, protocol.Range{Start: params.Position, End: params.Position}))
-	if !ok {
+	goal := checked.GoalNear(spanAt(checked.File, params.Position))
+	if goal == nil {
 		return nil, nil
 	}
+	if goal.ForSequents != nil {
+		if live := goal.ForSequents(params.Sequent); len(live) > 0 {
+			goal = live[len(live)-1] // in a transcript, the last is the current one
+		}
+	}
 	result := &goalResult{
-		Goal:        goalInfo{goal.Name, goal.Status, rangeOf(file, goal.Command.Span()), goal.Result},
+		Goal:        goalInfo{goal.Name, goal.Status, rangeOf(checked.File, goal.Span), goal.Remaining},
 		Assumptions: goal.Assumptions(),
 	}
-	if goal.Status != proof.Open {
+	if goal.Adviser == nil {
 		return result, nil
 	}
-	found, err := s.advise(ctx, v, v.request(checked, goal), true)
-	if err != nil {
-		return nil, err
+	suggestions, err := s.advise(ctx, v, goal, panel, true)
+	for _, suggestion := range suggestions {
+		shown := goalSuggestion{Suggestion: suggestion}
+		if len(suggestion.Edits) > 0 {
+			shown.Edit = s.workspaceEdit(v, suggestion.Edits)
+		}
+		result.Suggestions = append(result.Suggestions, shown)
 	}
-	for _, suggestion := range found.Suggestions(ctx) {
-		result.Suggestions = append(result.Suggestions, goalSuggestion{suggestion, s.workspaceEdit(v, suggestion.Edits)})
-	}
-	return result, ctx.Err()
+	return result, err
 }

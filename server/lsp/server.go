@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"sync"
@@ -12,7 +13,8 @@ import (
 	"go.uber.org/zap"
 
 	"lemmata/analysis/workspace"
-	"lemmata/server/advice"
+	"lemmata/analysis/workspace/cache"
+	"lemmata/server/advice/languages"
 )
 
 // phase is how far the protocol's lifecycle has got.
@@ -31,7 +33,7 @@ type server struct {
 	version   string
 	log       *zap.Logger
 	workspace *workspace.Workspace
-	advisor   *advice.Advisor
+	checker   *languages.Checker
 	publisher publisher
 
 	phase  atomic.Int32
@@ -48,11 +50,16 @@ type server struct {
 
 func newServer(ctx context.Context, client protocol.Client, version string, log *zap.Logger) *server {
 	s := &server{
-		ctx: ctx, version: version, log: log, workspace: workspace.New(), advisor: advice.New(),
+		ctx: ctx, version: version, log: log, workspace: workspace.New(),
 		publisher: publisher{client: client, log: log, sent: map[uri.URI]sentDiagnostics{}},
 		exited:    make(chan struct{}),
 		current:   &view{cancel: func() {}},
 	}
+	s.checker = languages.New(ctx, cache.Open(), func(message string) {
+		if err := client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: message}); err != nil {
+			log.Warn(message, zap.Error(err))
+		}
+	})
 	s.exit = sync.OnceFunc(func() { close(s.exited) })
 	return s
 }
@@ -73,8 +80,10 @@ func (s *server) admit(method string) error {
 
 // settings are the editor's initialization options.
 type settings struct {
-	// Load lists files to read first, from the first workspace folder.
-	Load []string `json:"load"`
+	// Load lists CafeOBJ files to read first, and Libraries the roots of PVS
+	// libraries. Both are paths from the first workspace folder.
+	Load      []string `json:"load"`
+	Libraries []string `json:"libraries"`
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
@@ -85,12 +94,8 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			s.log.Warn("the initialization options are ignored", zap.Error(err))
 		}
 	}
-	for _, path := range given.Load {
-		if !filepath.IsAbs(path) && len(s.options.Roots) > 0 {
-			path = filepath.Join(s.options.Roots[0], path)
-		}
-		s.options.Load = append(s.options.Load, path)
-	}
+	root := cmp.Or(s.options.Roots...)
+	s.options.Load, s.options.Libraries = workspace.Absolute(root, given.Load), workspace.Absolute(root, given.Libraries)
 	if w := params.Capabilities.Workspace; w != nil && w.WorkspaceEdit != nil && w.WorkspaceEdit.DocumentChanges != nil {
 		s.versionedEdits = *w.WorkspaceEdit.DocumentChanges
 	}
@@ -102,6 +107,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			},
+			HoverProvider:      protocol.Boolean(true),
 			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
 		},
 	}, nil
@@ -135,13 +141,13 @@ func (s *server) Exit(context.Context) error {
 
 // Request serves the methods that are lemmata's own.
 func (s *server) Request(ctx context.Context, method string, params any) (any, error) {
-	if method != "lemmata/goal" {
+	if method != "lemmata/goal" && method != "lemmata/suggest" {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "there is no method %q", method)
 	}
-	var position protocol.TextDocumentPositionParams
+	var asked goalParams
 	raw, _ := params.(protocol.LSPAny)
-	if err := protocol.Unmarshal(raw, &position); err != nil {
+	if err := protocol.Unmarshal(raw, &asked); err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
-	return s.goal(ctx, &position)
+	return s.goal(ctx, asked)
 }

@@ -1,6 +1,6 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'lemmata', 'serve' },
-  filetypes = { 'cafeobj' },
+  filetypes = { 'cafeobj', 'pvs' },
   root_markers = { 'lemmata.toml', '.git' },
 }

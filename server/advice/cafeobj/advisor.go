@@ -1,0 +1,232 @@
+// Package cafeobj advises on the goals of CafeOBJ proof scores.
+//
+// Advising is quick: it ranks, instantiates and checks the known lemmas, and
+// finds case splits. Preparing samples the reachable states, and learning
+// conjectures invariants from them; both are slow, cached, and may run in the
+// background.
+//
+// A suggestion says that it closes a goal only after the edited text has been
+// parsed again and has reduced to true.
+package cafeobj
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/workspace"
+	"lemmata/selectors"
+	"lemmata/server/advice"
+)
+
+// Advisor remembers what it has learned about modules. Goroutines may share it.
+type Advisor struct {
+	lock        sync.Mutex // makes finding or adding a study one step
+	studies     *lru.Cache[workspace.Key, *study]
+	usages      *lru.Cache[goalKey, usage]
+	experiences *lru.Cache[experienceKey, *experience]
+}
+
+// goalKey identifies a goal by all that it depends on.
+type goalKey struct {
+	script workspace.Key
+	index  int
+}
+
+func keyOf(goal workspace.Reduction) goalKey { return goalKey{goal.Script.Key, goal.Index} }
+
+// New returns an advisor that has learned nothing yet.
+func New() *Advisor {
+	return &Advisor{
+		studies:     workspace.NewCache[workspace.Key, *study](8),
+		usages:      workspace.NewCache[goalKey, usage](1 << 14),
+		experiences: workspace.NewCache[experienceKey, *experience](2),
+	}
+}
+
+// request asks about one open goal of a checked file. It is an [advice.Adviser].
+type request struct {
+	*Advisor
+	Snapshot *workspace.Snapshot
+	Checked  *workspace.Checked
+	Goal     workspace.Reduction
+}
+
+// findings are what is known about one open goal. They are [advice.Advice].
+type findings struct {
+	*request
+	options advice.Options
+	// pending holds derivations that are not in the snapshot yet.
+	pending advice.Derivations
+
+	study                   *study
+	experience              *experience
+	lemmas                  []*proof.Lemma // those that were considered
+	closing, splits, others []advice.Suggestion
+}
+
+// Advise finds the known lemmas and the splits. It leaves out the lemmas that
+// the states explored so far refute.
+func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Advice, error) {
+	found := &findings{request: r, options: options}
+	goal, err := found.findLemmas(ctx)
+	if err != nil {
+		return nil, err
+	}
+	splits, err := goal.Splits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, split := range splits {
+		if len(found.splits) == maxSplits {
+			break
+		}
+		if suggestion, ok := found.splitSuggestion(ctx, split); ok {
+			found.splits = append(found.splits, suggestion)
+		}
+	}
+	return found, ctx.Err()
+}
+
+// How many suggestions of a kind are worth reading.
+const (
+	maxSplits      = 2
+	maxConjectures = 2
+)
+
+// Close never makes two lemmas rest on each other.
+func (r *request) Close(ctx context.Context, pending advice.Derivations) *advice.Suggestion {
+	if r.Prepare(ctx) != nil {
+		return nil
+	}
+	found := &findings{request: r, options: advice.Options{Selector: selectors.Best, Top: 1}, pending: pending}
+	goal, err := found.findLemmas(ctx)
+	if err != nil || !found.Closable() {
+		return nil
+	}
+	best := &found.closing[0]
+	for _, name := range derives(goal, found.study.lemmas) {
+		pending[name] = append(pending[name], strings.Split(best.Name, nameSeparator)...)
+	}
+	return best
+}
+
+// nameSeparator parts the names of lemmas that are used together.
+const nameSeparator = ", "
+
+func (a *findings) findLemmas(ctx context.Context) (*proof.Goal, error) {
+	a.study = a.studyOf(a.Goal.Script)
+	goal, err := a.study.goal(ctx, a.Goal)
+	if err != nil {
+		return nil, err
+	}
+	if a.experience, err = a.experienceFor(ctx, a.study); err != nil {
+		return nil, err
+	}
+	if a.lemmas, err = a.usableLemmas(ctx, goal); err != nil {
+		return nil, err
+	}
+	ranking := a.experience.rank(goal, a.lemmas, a.options)
+	uses, err := goal.Uses(ranking.order)
+	if err != nil {
+		return nil, err
+	}
+	for _, use := range uses {
+		if len(a.closing)+len(a.others) == a.options.Top {
+			break
+		}
+		switch suggestion, ok := a.lemmaSuggestion(ctx, goal, use, ranking); {
+		case ok && suggestion.Closes:
+			a.closing = append(a.closing, suggestion)
+		case ok:
+			a.others = append(a.others, suggestion)
+		}
+	}
+	return goal, ctx.Err()
+}
+
+// usableLemmas leaves out what is no lemma, is false, or rests on the goal.
+func (a *findings) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof.Lemma, error) {
+	if err := a.study.testData(ctx); err != nil {
+		return nil, err
+	}
+	lemmas := a.study.lemmas
+	if goal.System != a.study.system {
+		lemmas = proof.Lemmas(goal.System)
+	}
+	proved := derives(goal, lemmas)
+	lemmas = slices.DeleteFunc(slices.Clone(lemmas), func(lemma *proof.Lemma) bool {
+		verdict, cited := a.study.verdict(lemma), lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
+		// Nothing but a test or a use tells a fact about data from any other predicate.
+		doubtful := lemma.Part || lemma.Predicate != nil && lemma.State < 0 && verdict.Excluded == 0
+		return verdict.Satisfied || doubtful && !cited || restsOn(lemma.Name, proved, a.experience.derived, a.pending)
+	})
+	return append(lemmas, goal.Hypotheses()...), nil
+}
+
+func (a *findings) lemmaSuggestion(ctx context.Context, goal *proof.Goal, use proof.Use, ranking *ranking) (advice.Suggestion, bool) {
+	s := advice.Suggestion{Kind: advice.Lemma, Theory: use.Instances[0].Lemma.Home.Name}
+	var names, texts, premises []string
+	for _, instance := range use.Instances {
+		if !slices.Contains(names, instance.Lemma.Name) {
+			names, s.Reasons = append(names, instance.Lemma.Name), append(s.Reasons, ranking.reasons[instance.Lemma]...)
+		}
+		texts, premises = append(texts, instance.Formula.String()), append(premises, asPremise(goal, instance.Formula))
+	}
+	s.Name, s.Text = strings.Join(names, nameSeparator), strings.Join(texts, " and ")
+	s.Edits = addPremises(a.Goal, goal, premises)
+	outcomes, ok := a.retry(ctx, s.Edits)
+	if !ok || outcomes[0][a.Goal.Index].Status == proof.Undecided {
+		return s, false
+	}
+	s.Title = "Use " + s.Text
+	switch isTrue := outcomes[0][a.Goal.Index].Status == proof.Closed; {
+	case isTrue && use.Closes:
+		s.Closes, s.Title = true, s.Title+": closes this goal"
+	case isTrue:
+		s.Title += ": gives true, but may take CafeOBJ long"
+	}
+	return s, true
+}
+
+func (a *findings) splitSuggestion(ctx context.Context, split proof.Split) (advice.Suggestion, bool) {
+	s := advice.Suggestion{Kind: advice.Split, Text: split.Atom.String(), Edits: splitPassage(a.Goal, split)}
+	passages, ok := a.retry(ctx, s.Edits)
+	if !ok || len(passages) < len(split.Cases) {
+		return s, false
+	}
+	closed := 0
+	for _, outcomes := range passages[len(passages)-len(split.Cases):] {
+		switch outcomes[0].Status {
+		case proof.Undecided:
+			return s, false
+		case proof.Closed:
+			closed++
+		case proof.Open:
+		}
+	}
+	s.Closes = closed == len(split.Cases)
+	s.Title = fmt.Sprintf("Split on %s%s", s.Text, [...]string{"", ": closes one case", ": closes this goal"}[closed])
+	return s, true
+}
+
+// Closable reports whether a known lemma closes the goal.
+func (a *findings) Closable() bool { return len(a.closing) > 0 }
+
+// Outdated reports whether exploration has since refuted a lemma that the
+// advice considered.
+func (a *findings) Outdated() bool {
+	return slices.ContainsFunc(a.lemmas, func(lemma *proof.Lemma) bool { return a.study.verdict(lemma).Satisfied })
+}
+
+// Suggestions returns all that has been found, best first: lemmas that close
+// the goal, conjectures that do, splits, and then other lemmas.
+func (a *findings) Suggestions(ctx context.Context) []advice.Suggestion {
+	all := slices.Concat(a.closing, a.conjectureSuggestions(ctx), a.splits, a.others)
+	return all[:min(len(all), a.options.Top)]
+}

@@ -1,0 +1,34 @@
+// Package languages sends each file to the adviser for its language.
+package languages
+
+import (
+	"context"
+
+	"lemmata/analysis/pvs/index"
+	"lemmata/analysis/workspace"
+	"lemmata/analysis/workspace/cache"
+	"lemmata/server/advice"
+	"lemmata/server/advice/cafeobj"
+	"lemmata/server/advice/pvs"
+)
+
+// Checker remembers what has been learned about all files. Goroutines may share it.
+type Checker struct {
+	cafeobj *cafeobj.Advisor
+	PVS     *pvs.Advisor
+}
+
+// New returns a checker whose background work ends with ctx. It calls tell
+// with what the user should hear once, such as that no PVS was found.
+func New(ctx context.Context, store *cache.Store, tell func(string)) *Checker {
+	return &Checker{cafeobj: cafeobj.New(), PVS: pvs.New(ctx, store, tell)}
+}
+
+// Check returns the report on the file at an absolute path. If ctx ends first,
+// it returns that error too, and what was not reached is undecided.
+func (c *Checker) Check(ctx context.Context, snapshot *workspace.Snapshot, path string) (*advice.Report, error) {
+	if index.IsTheoryFile(path) {
+		return c.PVS.Check(snapshot, path)
+	}
+	return c.cafeobj.Check(ctx, snapshot, path)
+}

@@ -1,0 +1,167 @@
+// Package pvs advises on the formulas of PVS theories, with no PVS process.
+//
+// It lays the file at hand over a catalogue of all libraries, asks the
+// selectors, and spells their answers as ProofLite steps. Nothing is checked by
+// a prover, so no suggestion says that it closes a goal. [Advisor.Replay] puts
+// the same questions to a library's finished proofs, to score and to train.
+package pvs
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"lemmata/analysis/pvs/index"
+	"lemmata/analysis/pvs/install"
+	"lemmata/analysis/workspace"
+	"lemmata/analysis/workspace/cache"
+)
+
+// lookAgainAfter is how long libraries are taken not to have changed on disk.
+// The folder of the goal is looked at every time.
+const lookAgainAfter = 5 * time.Second
+
+// Advisor keeps the catalogues of the libraries in use. Goroutines may share it.
+type Advisor struct {
+	ctx    context.Context // of background work
+	loader *index.Loader
+	tell   func(string)
+	told   sync.Map
+
+	lock      sync.Mutex // makes finding or adding a holding one step
+	holdings  *lru.Cache[string, *holding]
+	documents *lru.Cache[string, *opened]
+}
+
+// New returns an advisor whose background work ends with ctx. It calls tell
+// with what the user should hear, once each.
+func New(ctx context.Context, store *cache.Store, tell func(string)) *Advisor {
+	return &Advisor{
+		ctx: ctx, loader: index.NewLoader(store), tell: tell,
+		holdings: workspace.NewCache[string, *holding](2), documents: workspace.NewCache[string, *opened](16),
+	}
+}
+
+func (a *Advisor) tellOnce(message string) {
+	if _, told := a.told.LoadOrStore(message, true); !told {
+		a.tell(message)
+	}
+}
+
+// holding is the catalogue of some places, as of its latest load.
+type holding struct {
+	places install.Places
+	more   []string
+
+	lock     sync.Mutex
+	current  *catalogue
+	loading  *loading
+	lookedAt time.Time
+}
+
+// loading is one load, which several requests may wait for.
+type loading struct {
+	done chan struct{}
+	err  error
+}
+
+// holdingFor returns the holding that has a folder, with no links in its path.
+func (a *Advisor) holdingFor(folder string, configured []string) *holding {
+	h := &holding{places: install.Find(folder, configured)}
+	if h.places.Prelude == "" {
+		a.tellOnce("The PVS prelude was not found, so lemmas come only from the workspace and the libraries named. " +
+			"Put pvs on PATH, or name PVS's lib folder and NASALib in PVS_LIBRARY_PATH, --library or the setting `libraries`.")
+	}
+	if !slices.ContainsFunc(h.places.Roots, func(root string) bool { return index.IsSearched(root, folder) }) {
+		h.more = []string{folder}
+	}
+	key := strings.Join(slices.Concat(h.places.Roots, []string{""}, h.more), "\x00")
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if known, ok := a.holdings.Get(key); ok {
+		return known
+	}
+	a.holdings.Add(key, h)
+	return h
+}
+
+// catalogue returns one in which a folder is as it is on disk. A load belongs to
+// no request: cancelling one that waits for it loses nothing.
+func (a *Advisor) catalogue(ctx context.Context, h *holding, folder string) (*catalogue, error) {
+	h.lock.Lock()
+	current, wait := h.current, h.loading
+	if current != nil && current.IsCurrent(folder) {
+		if wait == nil && time.Since(h.lookedAt) > lookAgainAfter {
+			a.load(h)
+		}
+		h.lock.Unlock()
+		return current, nil
+	}
+	// One that is under way may have read the folder before it changed.
+	for loads := 0; loads < 2 && (current == nil || !current.IsCurrent(folder)); loads++ {
+		if wait = h.loading; wait == nil {
+			wait, loads = a.load(h), 1
+		}
+		h.lock.Unlock()
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-wait.done:
+		}
+		if wait.err != nil {
+			return nil, wait.err
+		}
+		h.lock.Lock()
+		current = h.current
+	}
+	h.lock.Unlock()
+	return current, nil
+}
+
+// load starts bringing a holding up to date. The caller has its lock.
+func (a *Advisor) load(h *holding) *loading {
+	l, current := &loading{done: make(chan struct{})}, h.current
+	h.loading = l
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				l.err = fmt.Errorf("lemmata failed to index the PVS libraries: %v", fault)
+			}
+			h.lock.Lock()
+			defer h.lock.Unlock()
+			if h.loading, h.lookedAt = nil, time.Now(); l.err == nil {
+				h.current = current
+			}
+			close(l.done)
+		}()
+		if current == nil || !current.IsCurrent() {
+			current, l.err = a.reload(h, current)
+		}
+	}()
+	return l
+}
+
+func (a *Advisor) reload(h *holding, old *catalogue) (*catalogue, error) {
+	x, err := a.loader.Load(a.ctx, h.places, h.more...)
+	if err != nil {
+		return nil, err
+	}
+	if x.CacheError != nil {
+		a.tellOnce("The index of the PVS libraries cannot be cached, so each start will be slow.")
+	}
+	return newCatalogue(a.ctx, x, old)
+}
+
+// folderOf returns the folder of a file, with no links in its path.
+func folderOf(path string) string {
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return folder
+	}
+	return filepath.Dir(path)
+}

@@ -1,0 +1,150 @@
+package pvs
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"lemmata/analysis/pvs/document"
+	"lemmata/analysis/pvs/index"
+	"lemmata/analysis/pvs/proof"
+	"lemmata/analysis/source"
+	"lemmata/analysis/workspace"
+	"lemmata/server/advice"
+)
+
+// opened is a document with what has been worked out about it.
+type opened struct {
+	*document.Document
+	saved      *document.Saved
+	savedStamp index.Stamp
+	libraries  []string
+	folder     string
+	holding    func() *holding
+
+	lock sync.Mutex
+	desk *desk
+}
+
+// open reads again only what has changed since the last time.
+func (a *Advisor) open(file *source.File, libraries []string) *opened {
+	o := &opened{savedStamp: index.StampOf(index.SavedPath(file.Path)), libraries: libraries, folder: folderOf(file.Path)}
+	old, known := a.documents.Get(file.Path)
+	if known = known && slices.Equal(old.libraries, libraries); known && old.savedStamp == o.savedStamp {
+		if o.saved = old.saved; old.Syntax.Source.Text == file.Text {
+			return old
+		}
+	} else {
+		o.saved = document.ReadSaved(file.Path)
+	}
+	folder := o.folder
+	if o.holding = sync.OnceValue(func() *holding { return a.holdingFor(folder, libraries) }); known {
+		o.holding = old.holding
+	}
+	o.Document = document.Read(file, o.saved)
+	a.documents.Add(file.Path, o)
+	return o
+}
+
+func (a *Advisor) deskOf(ctx context.Context, o *opened) (*desk, error) {
+	c, err := a.catalogue(ctx, o.holding(), o.folder)
+	if err != nil {
+		return nil, err
+	}
+	o.lock.Lock()
+	defer o.lock.Unlock()
+	if o.desk == nil || o.desk.catalogue != c {
+		o.desk = c.newDesk(o.Syntax)
+	}
+	return o.desk, nil
+}
+
+// Check says which formulas of a file are proved. It needs no library.
+func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Report, error) {
+	file, err := snapshot.Source(path)
+	if err != nil {
+		return nil, err
+	}
+	libraries, badSettings := snapshot.Libraries(path)
+	o := a.open(file, libraries)
+	report := &advice.Report{File: file, Diagnostics: slices.Clone(o.Diagnostics)}
+	if badSettings != nil {
+		report.Diagnostics = append(report.Diagnostics, *source.Errorf(file.LineSpan(1), source.Syntax, "%v", badSettings))
+	}
+	slices.SortStableFunc(report.Diagnostics, func(x, y source.Diagnostic) int { return cmp.Compare(x.Span.Start, y.Span.Start) })
+	for _, f := range o.Formulas {
+		status := advice.Open
+		if f.Closed {
+			status = advice.Closed
+		} else if f.Undecided {
+			status = advice.Undecided
+		}
+		report.Claims = append(report.Claims, advice.Claim{Name: f.Name, Line: file.Line(f.NameSpan.Start), Status: status})
+		for _, goal := range f.Goals() {
+			report.Goals = append(report.Goals, (&request{Advisor: a, opened: o, formula: f, goal: goal}).describe(status))
+		}
+	}
+	return report, nil
+}
+
+func (r *request) describe(status advice.Status) *advice.Goal {
+	f, file := r.formula, r.Syntax.Source
+	goal := &advice.Goal{Name: f.Name, Status: status, Span: r.goal.Span, Extent: f.Span, Context: f.Span}
+	goal.Assumptions = func() []string { return r.sequentFormulas(true) }
+	if f.Script != nil && !f.Script.IsShared() {
+		goal.Context = f.Script.Span
+	}
+	if f.Body == nil {
+		return goal
+	}
+	goal.Adviser, goal.Remaining = r, file.Slice(f.Body.Span)
+	if r.sequent != nil {
+		goal.Remaining = cmp.Or(strings.Join(r.sequentFormulas(false), " OR "), "FALSE")
+	}
+	goal.ForSequents = func(text string) (goals []*advice.Goal) {
+		sequents, own := proof.ReadSequents(text), f.Goals()
+		for i := range sequents {
+			live := *r
+			if live.sequent = &sequents[i]; len(sequents) == len(own) {
+				live.goal = own[i]
+			}
+			goals = append(goals, live.describe(status))
+		}
+		return goals
+	}
+	return goal
+}
+
+func (r *request) sequentFormulas(hypotheses bool) (texts []string) {
+	if r.sequent == nil {
+		return nil
+	}
+	for _, formula := range r.sequent.Formulas {
+		if formula.Hypothesis == hypotheses {
+			texts = append(texts, formula.Text)
+		}
+	}
+	return texts
+}
+
+// dumpedSequent returns the one that PVS left for the goal, if it left one for
+// each goal of the formula after the file was last saved.
+func (r *request) dumpedSequent() *proof.Sequent {
+	file, goals := r.Syntax.Source.Path, r.formula.Goals()
+	path := filepath.Join(filepath.Dir(file), r.Syntax.Theories[r.formula.Theory].Name+"-"+r.formula.Name+".sequents")
+	if r.formula.Closed || index.StampOf(path).Time < index.StampOf(file).Time {
+		return nil
+	}
+	dump, err := source.Read(path)
+	if err != nil {
+		return nil
+	}
+	// A saved proof is one goal, at its first (postpone).
+	if sequents := proof.ReadSequents(dump.Text); len(sequents) == len(goals) || len(sequents) > 0 && r.formula.Script == nil {
+		return &sequents[slices.Index(goals, r.goal)]
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package pvs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"lemmata/analysis/pvs/document"
+	"lemmata/analysis/pvs/index"
+	"lemmata/analysis/pvs/proof"
+	"lemmata/selectors"
+	"lemmata/server/advice"
+)
+
+const (
+	maxCommands = 2
+	// A lemma that needs an import is offered only if it is among the very best.
+	importedWithin = 3
+)
+
+// request asks about one goal. It is an [advice.Adviser].
+type request struct {
+	*Advisor
+	*opened
+	formula *document.Formula
+	goal    document.Goal
+	// sequent is what the prover shows of the goal, or nil.
+	sequent *proof.Sequent
+}
+
+// Prepare loads the libraries.
+func (r *request) Prepare(ctx context.Context) error {
+	_, err := r.deskOf(ctx, r.opened)
+	return err
+}
+
+// Learn has nothing more to do.
+func (r *request) Learn(ctx context.Context) error { return r.Prepare(ctx) }
+
+// Glimpsed never comes before Prepare is done.
+func (r *request) Glimpsed() <-chan struct{} { return nil }
+
+// Close finds nothing: without a prover, no lemma is known to close a goal.
+func (r *request) Close(context.Context, advice.Derivations) *advice.Suggestion { return nil }
+
+// suggestions are [advice.Advice] that never changes.
+type suggestions []advice.Suggestion
+
+func (suggestions) Closable() bool                                    { return false }
+func (suggestions) Outdated() bool                                    { return false }
+func (s suggestions) Suggestions(context.Context) []advice.Suggestion { return s }
+
+// Advise returns the best lemmas, and after them the likeliest commands.
+func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Advice, error) {
+	d, err := r.deskOf(ctx, r.opened)
+	if err != nil {
+		return nil, err
+	}
+	own := d.own[r.formula.Theory]
+	q := d.ask(own, slices.IndexFunc(own.Facts, func(f index.Fact) bool { return f.Position == r.formula.Position }), selectors.IndependentProofs)
+	if r.goal.Step >= 0 {
+		q.follow(proof.Path(r.formula.Steps, r.goal.Step))
+	}
+	if sequent := cmp.Or(r.sequent, r.dumpedSequent()); sequent != nil {
+		q.see(sequent)
+	}
+	var found suggestions
+	var ids []selectors.ID
+	for place, id := range d.library.Rank(options.Selector, &q.Query) {
+		if len(found) == options.Top || ctx.Err() != nil {
+			break
+		}
+		if s, ok := r.lemmaSuggestion(q, id, place); ok {
+			found, ids = append(found, s), append(ids, id)
+		}
+	}
+	if options.Explain {
+		reasons := advice.Explain(d.library, &q.Query, ids, d.placeOf)
+		for i, id := range ids {
+			reason := reasons[id]
+			reason.Statement = d.statementOf(id)
+			found[i].Reasons = []advice.Reason{reason}
+		}
+	}
+	commands := q.nextCommands()
+	for _, command := range commands[:min(len(commands), maxCommands)] {
+		found = append(found, r.suggestion(advice.Suggestion{Kind: advice.Command, Name: command.Head(), Title: "Try " + command.String()}, command))
+	}
+	return found, ctx.Err()
+}
+
+func (r *request) lemmaSuggestion(q *question, id selectors.ID, place int) (advice.Suggestion, bool) {
+	home := q.desk.homeOf(id)
+	s := advice.Suggestion{Kind: advice.Lemma, Name: q.desk.library.Facts[id].Name, Theory: home.CitedName(), Library: cmp.Or(home.Library, "prelude")}
+	visible := slices.ContainsFunc(q.Candidates, func(c selectors.Candidate) bool { return c.ID == id })
+	if !visible {
+		if s.Importing = q.desk.ImportName(q.shelf.Theory, home.Theory); s.Importing == "" || place >= importedWithin || !home.Exports(s.Name) {
+			return s, false
+		}
+	}
+	c := q.cite(id, visible)
+	s.Title = "Use " + c.commands[len(c.commands)-1].String()
+	switch {
+	case !visible && c.guessed:
+		return s, false
+	case !visible:
+		s.Title += ", importing " + s.Importing
+	case home != q.shelf:
+		s.Title += " from " + home.Name
+	}
+	if c.guessed {
+		s.Title += ": check its actuals"
+	}
+	if s = r.suggestion(s, c.commands...); !visible && s.Edits != nil {
+		s.Edits = append(s.Edits, r.AddImport(r.formula, s.Importing))
+	}
+	return s, true
+}
+
+// suggestion completes one with the text and the edit of some commands.
+func (r *request) suggestion(s advice.Suggestion, commands ...proof.Form) advice.Suggestion {
+	if s.Text = proof.Strategy(commands).Form().String(); r.formula.MayEdit() {
+		s.Edits = append(s.Edits, r.AddSteps(r.formula, r.goal, commands...))
+	}
+	return s
+}
+
+func (d *desk) placeOf(id selectors.ID) advice.Place {
+	home := d.homeOf(id)
+	fact := home.fact(d.library, id)
+	return advice.Place{File: home.File.Path, Line: fact.Line, Name: fact.Name}
+}
+
+// statementOf returns the declaration of a fact after its name, moved to the left margin.
+func (d *desk) statementOf(id selectors.ID) string {
+	home := d.homeOf(id)
+	fact := home.fact(d.library, id)
+	text := strings.TrimLeft(strings.TrimPrefix(cmp.Or(fact.Generated, home.File.Slice(fact.Span)), fact.Name), " \t\r\n:")
+	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", ""), "?")
+	return strings.ReplaceAll(text, "\n"+home.File.Indent(fact.Span.Start), "\n")
+}

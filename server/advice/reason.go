@@ -1,0 +1,62 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lemmata/selectors"
+)
+
+// Reason explains why a lemma is suggested.
+type Reason struct {
+	Lemma     string `json:"lemma"`
+	Statement string `json:"statement"`
+	// Ranks has its place, from 1, under each classic selector that sees it.
+	Ranks map[selectors.Selector]int `json:"ranks"`
+	// UsedBy lists finished proofs that use it, those most like this goal first.
+	UsedBy []Place `json:"usedBy,omitempty"`
+}
+
+// maxPrecedents is how many finished proofs a reason lists.
+const maxPrecedents = 3
+
+var explained = []struct {
+	selector selectors.Selector
+	name     string
+}{{selectors.MePo, "MePo"}, {selectors.MaSh, "MaSh"}, {selectors.MeSh, "MeSh"}}
+
+// Explain returns a reason for each of some facts, all but its statement.
+func Explain(library *selectors.Library, q *selectors.Query, ids []selectors.ID, placeOf func(selectors.ID) Place) map[selectors.ID]Reason {
+	reasons, precedents := map[selectors.ID]Reason{}, library.Precedents(q, ids)
+	for _, id := range ids {
+		reason := Reason{Lemma: library.Facts[id].Name, Ranks: map[selectors.Selector]int{}}
+		for _, teacher := range precedents[id][:min(len(precedents[id]), maxPrecedents)] {
+			reason.UsedBy = append(reason.UsedBy, placeOf(teacher))
+		}
+		reasons[id] = reason
+	}
+	for _, e := range explained {
+		ranking := library.Rank(e.selector, q)
+		for _, id := range ids {
+			if place := slices.Index(ranking, id); place >= 0 {
+				reasons[id].Ranks[e.selector] = place + 1
+			}
+		}
+	}
+	return reasons
+}
+
+// Ranking says in words where the classic selectors put the lemma.
+func (r Reason) Ranking() string {
+	var parts []string
+	for _, e := range explained {
+		if place, ok := r.Ranks[e.selector]; ok {
+			parts = append(parts, fmt.Sprintf("%d by %s", place, e.name))
+		}
+	}
+	if len(parts) == 0 {
+		return "not yet imported, so MePo, MaSh and MeSh do not rank it"
+	}
+	return "ranked " + strings.Join(parts, ", ")
+}

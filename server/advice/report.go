@@ -1,0 +1,68 @@
+package advice
+
+import (
+	"cmp"
+	"slices"
+
+	"lemmata/analysis/source"
+)
+
+// Report is the result of checking one file.
+type Report struct {
+	File *source.File
+	// Diagnostics are in the order of the file.
+	Diagnostics []source.Diagnostic
+	// Claims are the things to prove. One may have several goals.
+	Claims     []Claim
+	Goals      []*Goal
+	Reductions []Reduction
+}
+
+// Claim is a formula, or a Boolean reduction in a passage.
+type Claim struct {
+	Name   string
+	Line   int
+	Status Status
+}
+
+// Reduction is a command that reduces a term. Its result is empty if it is undecided.
+type Reduction struct {
+	Line         int
+	Result, Sort string
+}
+
+// OpenGoals returns the goals that are known not to be closed.
+func (r *Report) OpenGoals() []*Goal {
+	return slices.DeleteFunc(slices.Clone(r.Goals), func(goal *Goal) bool { return goal.Status != Open })
+}
+
+// OpenGoalsFrom returns them by their distance from an offset.
+func (r *Report) OpenGoalsFrom(offset int) []*Goal {
+	return slices.SortedStableFunc(slices.Values(r.OpenGoals()), func(a, b *Goal) int {
+		return cmp.Compare(a.Span.DistanceTo(offset), b.Span.DistanceTo(offset))
+	})
+}
+
+// GoalAt returns the goal that span touches, or else one on the same lines, or nil.
+func (r *Report) GoalAt(span source.Span) *Goal {
+	lines := r.File.Lines(span)
+	return cmp.Or(
+		r.goalWhere(func(g *Goal) bool { return g.Span.Touches(span) }),
+		r.goalWhere(func(g *Goal) bool { return g.Span.Touches(lines) }),
+		r.goalWhere(func(g *Goal) bool { return g.Extent.Touches(lines) }))
+}
+
+// GoalNear is GoalAt, or else a goal of the passage or the script that span is in.
+func (r *Report) GoalNear(span source.Span) *Goal {
+	return cmp.Or(r.GoalAt(span), r.goalWhere(func(g *Goal) bool { return g.Context.Touches(span) }))
+}
+
+// goalWhere returns the first open goal that passes a test, or else the first goal.
+func (r *Report) goalWhere(test func(*Goal) bool) (found *Goal) {
+	for _, goal := range r.Goals {
+		if test(goal) && (found == nil || found.Status != Open && goal.Status == Open) {
+			found = goal
+		}
+	}
+	return found
+}

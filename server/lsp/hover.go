@@ -1,0 +1,71 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"lemmata/selectors"
+	"lemmata/server/advice"
+)
+
+var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
+
+// Hover on an open goal explains its best suggestions.
+func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	v, checked, err := s.check(ctx, params.TextDocument.URI)
+	if checked == nil || err != nil {
+		return nil, err
+	}
+	at := spanAt(checked.File, params.Position)
+	goal := checked.GoalAt(at)
+	if goal == nil || goal.Status != advice.Open || !goal.Span.Touches(at) {
+		return nil, nil
+	}
+	suggestions, err := s.advise(ctx, v, goal, hover, false)
+	if len(suggestions) == 0 {
+		return nil, err
+	}
+	return &protocol.Hover{
+		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: explanation(suggestions)},
+		Range:    new(rangeOf(checked.File, goal.Span)),
+	}, err
+}
+
+func explanation(suggestions []advice.Suggestion) string {
+	var blocks []string
+	for i, suggestion := range suggestions {
+		blocks = append(blocks, fmt.Sprintf("**%d.** %s", i+1, asText(suggestion.Title)))
+		for _, reason := range suggestion.Reasons {
+			why := "It is " + reason.Ranking() + "."
+			for n, place := range reason.UsedBy {
+				if why += map[bool]string{true: " Used by ", false: ", "}[n == 0]; place.Name != "" {
+					why += place.Name + " at "
+				}
+				why += fmt.Sprintf("%s:%d", filepath.Base(place.File), place.Line)
+			}
+			blocks = append(blocks, asCode(reason.Lemma+": "+reason.Statement), asText(why))
+		}
+	}
+	return strings.Join(blocks, "\n\n")
+}
+
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$!#:@]")
+
+// asText returns Markdown that shows a text as it is, on one line.
+func asText(text string) string {
+	return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+}
+
+// asCode returns a block that no line of the code can close.
+func asCode(code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	return fence + "\n" + code + "\n" + fence
+}
