@@ -12,9 +12,10 @@
 package selectors
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"lemmata/analysis/term"
 )
@@ -69,12 +70,28 @@ func mix(a, b Feature) Feature {
 
 func (v view) feature(symbol term.Symbol) Feature { return mix(Feature(v)+1, Feature(symbol)) }
 
-var wordPattern = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\d+`)
+// wordsOf splits a name such as sqrtABig_lt2 into sqrt, abig, lt and 2.
+func wordsOf(name string) (words []string) {
+	for name != "" {
+		rest := strings.TrimLeftFunc(strings.TrimLeftFunc(name, unicode.IsUpper), unicode.IsLower)
+		if rest == name {
+			rest = strings.TrimLeft(name, "0123456789")
+		}
+		if rest == name {
+			_, size := utf8.DecodeRuneInString(name)
+			rest = name[size:]
+		} else {
+			words = append(words, strings.ToLower(name[:len(name)-len(rest)]))
+		}
+		name = rest
+	}
+	return words
+}
 
 // Describe extracts the features of a formula. Its name and theory may be empty.
 func Describe(name, theory string, sketches ...term.Sketch) *Description {
 	d := &Description{Name: name, Sketches: sketches}
-	var all []Feature
+	all := make([]Feature, 0, 256)
 	for v := range views {
 		start := len(all)
 		for _, sketch := range sketches {
@@ -84,8 +101,8 @@ func Describe(name, theory string, sketches ...term.Sketch) *Description {
 			all = append(all, home.feature(term.NewSymbol(theory)))
 		}
 		if v == words {
-			for _, word := range wordPattern.FindAllString(name, -1) {
-				all = append(all, words.feature(term.NewSymbol(strings.ToLower(word))))
+			for _, word := range wordsOf(name) {
+				all = append(all, words.feature(term.NewSymbol(word)))
 			}
 		}
 		slices.Sort(all[start:])

@@ -61,7 +61,12 @@ type Library struct {
 	rarities []float32 // by count
 	// masses has, for each fact and view, the sum of the squared rarities.
 	masses [][views]float32
+	// glances has the features that a query reads of every fact, next to each
+	// other in memory.
+	glances []glance
 }
+
+type glance struct{ symbols, names []Feature }
 
 // Rarities are scaled to a library of the usual size, so that the trees' thresholds
 // mean the same in a small one.
@@ -69,9 +74,9 @@ const usualSize = 25_000
 
 // NewLibrary counts the features of some facts.
 func NewLibrary(facts []*Fact) *Library {
-	total := 0
+	total, glanced := 0, 0
 	for _, fact := range facts {
-		total += len(fact.features)
+		total, glanced = total+len(fact.features), glanced+len(fact.between(symbols, names))
 	}
 	l := &Library{Facts: facts, counts: make([]uint16, 1<<min(max(bits.Len(uint(total))+2, 16), 22))}
 	for _, fact := range facts {
@@ -88,9 +93,12 @@ func NewLibrary(facts []*Fact) *Library {
 	for count := range l.rarities {
 		l.rarities[count] = float32(scale * math.Log(float64(len(facts)+1)/float64(max(count, 1))))
 	}
-	l.masses = make([][views]float32, len(facts))
+	l.masses, l.glances = make([][views]float32, len(facts)), make([]glance, len(facts))
+	packed := make([]Feature, 0, glanced)
 	for id, fact := range facts {
-		l.masses[id] = l.massOf(fact.Description)
+		start, middle := len(packed), len(packed)+len(fact.in(symbols))
+		packed = append(packed, fact.between(symbols, names)...)
+		l.masses[id], l.glances[id] = l.massOf(fact.Description), glance{packed[start:middle], packed[middle:]}
 	}
 	return l
 }
@@ -100,12 +108,12 @@ func NewLibrary(facts []*Fact) *Library {
 // are, so it costs little.
 func (l *Library) With(changed map[ID]*Fact) *Library {
 	next := *l
-	next.Facts, next.masses = slices.Clone(l.Facts), slices.Clone(l.masses)
+	next.Facts, next.masses, next.glances = slices.Clone(l.Facts), slices.Clone(l.masses), slices.Clone(l.glances)
 	for id, fact := range changed {
 		for int(id) >= len(next.Facts) {
-			next.Facts, next.masses = append(next.Facts, nil), append(next.masses, [views]float32{})
+			next.Facts, next.masses, next.glances = append(next.Facts, nil), append(next.masses, [views]float32{}), append(next.glances, glance{})
 		}
-		next.Facts[id], next.masses[id] = fact, l.massOf(fact.Description)
+		next.Facts[id], next.masses[id], next.glances[id] = fact, l.massOf(fact.Description), glance{fact.in(symbols), fact.in(names)}
 	}
 	if 10*len(changed) > len(next.Facts) {
 		return NewLibrary(next.Facts)

@@ -23,6 +23,10 @@ type Model struct {
 	// Roots has the first node of each tree.
 	Roots []int32
 	Nodes []Node
+
+	compile sync.Once
+	tests   []test
+	depths  []uint8 // of each tree
 }
 
 // Node is a test of one signal, or a leaf.
@@ -68,90 +72,52 @@ func Unseen(models []*Model, theory string) []*Model {
 	})
 }
 
-// ShareTrainedOn is the share of wrong candidates that training keeps, by their
-// place in the shortlist. Most of the late ones would teach nothing.
-func ShareTrainedOn(place int) float64 { return 14 / float64(14+place) }
+// test is a node in a form that needs no branch. Signals are not negative, so
+// their bits compare as they do, and zero less one is the highest. A leaf leads to itself.
+type test struct {
+	threshold    uint32
+	low          int32
+	signal, less uint8
+}
 
-// correction is how much of the bias from that choice is taken out of a model's
-// scores. All of it would suit a model that fitted the odds exactly.
-const correction = 0.4
-
-// addScores adds what some of the trees say of each row. It goes tree by tree,
-// which keeps each in the fastest cache.
-func (m *Model) addScores(scores []float32, rows [][]float32, order []ID, roots []int32) {
-	for _, root := range roots {
-		for _, i := range order {
-			row, n := rows[i], &m.Nodes[root]
-			for n.Low != 0 {
-				next := n.Low
-				if signal := row[n.Signal]; signal != 0 && signal >= n.Value || signal == 0 && n.ZeroIsHigh {
-					next++
-				}
-				n = &m.Nodes[next]
-			}
-			scores[i] += n.Value
+func (m *Model) prepare() {
+	m.tests, m.depths = make([]test, len(m.Nodes)), make([]uint8, len(m.Roots))
+	depths, tree := make([]uint8, len(m.Nodes)), -1
+	for i, n := range m.Nodes {
+		if tree+1 < len(m.Roots) && m.Roots[tree+1] == int32(i) {
+			tree++
 		}
+		if n.Low == 0 {
+			m.tests[i], m.depths[tree] = test{threshold: math.MaxUint32, low: int32(i)}, max(m.depths[tree], depths[i])
+			continue
+		}
+		less := uint8(truth(n.ZeroIsHigh))
+		m.tests[i] = test{math.Float32bits(max(n.Value, math.SmallestNonzeroFloat32)) - uint32(less), n.Low, n.Signal, less}
+		depths[n.Low], depths[n.Low+1] = depths[i]+1, depths[i]+1
 	}
 }
 
-// The first trees of one model sift the shortlist, the rest of it ranks what
-// they keep, and the other models join in for the very best.
-const (
-	siftingTrees = 60
-	sifted       = 160
-	finalists    = 40
-)
-
-// RankWith is [Best] with other models. With none, the shortlist is the ranking.
-func (l *Library) RankWith(models []*Model, q *Query) []ID {
-	shortlist := l.Shortlist(q)
-	order := make([]ID, len(shortlist.IDs))
-	for i := range order {
-		order[i] = ID(i)
+// addScores adds what the trees from first up to last say of some rows. All rows
+// go down a tree together, a level at a time, so that none waits for memory.
+func (m *Model) addScores(scores []float32, rows [][]float32, some []ID, first, last int) {
+	m.compile.Do(m.prepare)
+	tests, at, chosen := m.tests, make([]int32, len(some)), make([][]float32, len(some))
+	for k, i := range some {
+		chosen[k] = rows[i]
 	}
-	scores := make([]float32, len(order))
-	rerank := func(m *Model, count int, roots []int32) {
-		best := order[:min(count, len(order))]
-		if len(roots) > 0 && roots[0] == 0 {
-			for _, i := range best {
-				scores[i] += float32(correction * math.Log(ShareTrainedOn(int(i))))
+	for tree := first; tree < min(last, len(m.Roots)); tree++ {
+		for k := range at {
+			at[k] = m.Roots[tree]
+		}
+		for range m.depths[tree] {
+			for k, row := range chosen {
+				t := &tests[at[k]]
+				below := (int64(math.Float32bits(row[t.signal])-uint32(t.less)) - int64(t.threshold)) >> 63
+				at[k] = t.low + 1 + int32(below)
 			}
 		}
-		m.addScores(scores, shortlist.Rows, best, roots)
-		copy(best, byScore(best, scores))
-	}
-	for n, m := range models {
-		if first := min(siftingTrees, len(m.Roots)); n == 0 {
-			rerank(m, len(order), m.Roots[:first])
-			rerank(m, sifted, m.Roots[first:])
-		} else {
-			rerank(m, finalists, m.Roots)
+		for k, i := range some {
+			scores[i] += m.Nodes[at[k]].Value
 		}
 	}
-	ranking := make([]ID, len(order), len(order)+len(q.Candidates))
-	for place, i := range order {
-		ranking[place] = shortlist.IDs[i]
-	}
-	listed := l.marked(ranking)
-	for _, candidate := range q.Candidates {
-		if !listed[candidate.ID] {
-			ranking = append(ranking, candidate.ID)
-		}
-	}
-	return ranking
-}
-
-// Similar returns the teachers whose goals are most like the query's, and how like.
-func (l *Library) Similar(q *Query, count int) (ids []ID, likeness []float32) {
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	w.overlaps = cleared(w.overlaps, len(l.Facts))
-	bare := Query{Goal: q.Goal, Focus: q.Focus, Teachers: q.Teachers}
-	s := l.newSurvey(&bare, w.overlaps)
-	like := func(id ID) float32 { return s.overlaps[id].like + s.overlaps[id].likeFocus/2 }
-	ids = top(count, q.Teachers, like)
-	for _, id := range ids {
-		likeness = append(likeness, like(id))
-	}
-	return ids, likeness
 }

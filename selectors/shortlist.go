@@ -31,6 +31,9 @@ type standing struct {
 type Shortlist struct {
 	IDs  []ID
 	Rows [][]float32
+	// Strong are the unimported facts that are more like the goal than any
+	// visible one is, the most like first.
+	Strong []ID
 }
 
 // workspace holds the tables of one query, which are as long as the library.
@@ -67,9 +70,10 @@ func (l *Library) Shortlist(q *Query) Shortlist {
 		}
 	}
 	ids := top(shortlisted, candidates, func(id ID) float32 { return w.standings[id].fused })
-	ids = append(ids, p.unimported(ids, w.standings)...)
+	unimported, strong := p.unimported(ids, w.standings)
+	ids = append(ids, unimported...)
 	p.countClosely(ids)
-	return Shortlist{ids, p.rows(ids, w.standings)}
+	return Shortlist{ids, p.rows(ids, w.standings), strong}
 }
 
 type simpleRanking struct {
@@ -100,11 +104,11 @@ func (p *poll) coverage(id ID, a aspect) float32 {
 
 // unimported returns the facts beyond the imports that speak of the very things
 // that the goal does. Each gets the standing of a visible fact as like the goal.
-func (p *poll) unimported(visible []ID, standings []standing) []ID {
+func (p *poll) unimported(visible []ID, standings []standing) (found, strong []ID) {
 	const leastCovered, leastLike = 0.85, 0.35
 	p.compare(p.q.Unimported, 2*leastShared)
 	like := func(id ID) float32 { return max(p.overlaps[id].like, p.overlaps[id].likeFocus) }
-	found := top(mostUnimported, p.q.Unimported, func(id ID) float32 {
+	found = top(mostUnimported, p.q.Unimported, func(id ID) float32 {
 		if max(p.covered(id, symbols, statement), p.covered(id, symbols, focus)) < leastCovered {
 			return 0
 		}
@@ -117,9 +121,12 @@ func (p *poll) unimported(visible []ID, standings []standing) []ID {
 				place++
 			}
 		}
+		if place == 0 {
+			strong = append(strong, id)
+		}
 		s := standing{depth: unimportedDepth, order: int32(len(p.q.Candidates) / 2), fused: 2 / float32(20+place)}
 		s.places[1], s.places[5] = 1/float32(place+1), 1/float32(place+1)
 		standings[id] = s
 	}
-	return found
+	return found, strong
 }

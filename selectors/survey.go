@@ -38,7 +38,7 @@ type overlap struct {
 	cues uint64
 	// These blend the cosines of each aspect.
 	like, likeUnfolded, likeFocus float32
-	done                          bool
+	seen                          bool
 }
 
 // survey compares all that a query may see with it.
@@ -143,10 +143,9 @@ func (s *survey) want(v view, feature Feature, a aspect, weight float32) {
 const leastShared = 0.2
 
 // dot is the inner loop of a query.
-func (s *survey) dot(id ID, v view) {
-	o := &s.overlaps[id]
+func (s *survey) dot(o *overlap, v view, features []Feature) {
 	var dots [aspects]float32
-	for _, feature := range s.Facts[id].in(v) {
+	for _, feature := range features {
 		if !s.wanted.mayHave(feature) {
 			continue
 		}
@@ -159,19 +158,23 @@ func (s *survey) dot(id ID, v view) {
 }
 
 func (s *survey) compare(ids []ID, least float32) {
+	inParts(ids, 8, func(some []ID) { s.compareEach(some, least) })
+}
+
+func (s *survey) compareEach(ids []ID, least float32) {
 	for _, id := range ids {
 		o := &s.overlaps[id]
-		if o.done {
+		if o.seen {
 			continue
 		}
-		s.dot(id, symbols)
-		if s.dot(id, names); least > 0 && max(s.cosine(id, names, statement), s.cosine(id, names, focus)) < least {
+		o.seen = true
+		s.dot(o, symbols, s.glances[id].symbols)
+		if s.dot(o, names, s.glances[id].names); least > 0 && max(s.cosine(id, names, statement), s.cosine(id, names, focus)) < least {
 			continue
 		}
-		s.dot(id, patterns)
-		s.dot(id, edges)
-		s.dot(id, words)
-		o.done = true
+		for _, v := range [...]view{patterns, edges, words} {
+			s.dot(o, v, s.Facts[id].in(v))
+		}
 		o.likeUnfolded = .3*s.cosine(id, patterns, unfolded) + .4*s.cosine(id, symbols, unfolded) + .3*s.cosine(id, edges, unfolded)
 		o.like = .3*s.cosine(id, patterns, statement) + .15*s.cosine(id, symbols, statement) + .1*s.cosine(id, names, statement) +
 			.25*s.cosine(id, edges, statement) + .2*s.cosine(id, words, statement)

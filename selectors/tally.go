@@ -3,6 +3,8 @@ package selectors
 import (
 	"math/bits"
 	"slices"
+
+	"lemmata/analysis/workspace/parallel"
 )
 
 // How many of the most similar proofs are heard.
@@ -57,13 +59,15 @@ type poll struct {
 
 func (s *survey) newPoll(tallies []tally) *poll {
 	p := &poll{survey: s, tallies: tallies, theoryVotes: map[int32]float32{}, theoryUses: map[int32]float32{}}
-	p.countUses()
-	p.vote()
-	p.drawAnalogies()
-	p.foresee()
-	if len(s.q.Recent) > 0 {
-		p.followPath()
-	}
+	parallel.Do(func() {
+		if p.countUses(); len(s.q.Recent) > 0 {
+			p.followPath()
+		}
+	}, func() {
+		p.vote()
+		p.drawAnalogies()
+		p.foresee()
+	})
 	return p
 }
 
@@ -222,10 +226,10 @@ func (p *poll) foresee() {
 	counts, totals := map[sighting]float32{}, map[*wanted]float32{}
 	var order []sighting // so that sums do not depend on the order of a map
 	for _, id := range p.q.Teachers {
-		teacher := p.Facts[id]
-		if p.overlaps[id].dots[names][unfolded] == 0 {
+		if o := &p.overlaps[id]; o.dots[names][unfolded] == 0 || o.likeUnfolded == 0 {
 			continue
 		}
+		teacher := p.Facts[id]
 		heard := (1 + 3*p.overlaps[id].like) / float32(1+len(teacher.Steps)/4)
 		for _, step := range teacher.Steps {
 			for _, name := range step.After {

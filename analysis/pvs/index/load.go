@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -13,6 +14,10 @@ import (
 	"lemmata/analysis/workspace/cache"
 	"lemmata/analysis/workspace/parallel"
 )
+
+// loadingMemory is where the garbage collector starts to work harder during a
+// load. A cold one holds every syntax tree, and would take twice that much.
+const loadingMemory = 360 << 20
 
 // Loader makes indexes, and remembers the folders that it has read. Goroutines
 // may share it.
@@ -33,6 +38,7 @@ func NewLoader(store *cache.Store) *Loader {
 func (l *Loader) Load(ctx context.Context, places install.Places, more ...string) (*Index, error) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), loadingMemory)))
 	x := &Index{places: places, folders: map[string]*folder{}}
 	for _, root := range places.Roots {
 		x.order = append(x.order, FoldersBelow(root)...)

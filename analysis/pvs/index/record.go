@@ -7,6 +7,7 @@
 package index
 
 import (
+	"context"
 	"crypto/sha256"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"lemmata/analysis/pvs/theory"
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
+	"lemmata/analysis/workspace/parallel"
 )
 
 type hash = [sha256.Size]byte
@@ -71,19 +73,22 @@ type Definition struct {
 func ContentOf(t *theory.Theory) *Content {
 	file, decls := t.Syntax()
 	content := &Content{}
-	for position, decl := range decls {
-		if decl.Name == "" || decl.Kind == syntax.Variable || decl.Kind == syntax.Importing {
-			continue
+	sketches := make([]term.Sketch, len(decls))
+	_ = parallel.Each(context.Background(), len(decls), func(position int) {
+		if decl := decls[position]; decl.Name != "" && decl.Kind != syntax.Variable && decl.Kind != syntax.Importing {
+			sketches[position] = slices.Clone(t.Sketch(position))
 		}
-		switch sketch := t.Sketch(position); {
+	})
+	for position, decl := range decls {
+		switch sketch := sketches[position]; {
 		case len(sketch) == 0:
 		case decl.Kind == syntax.Formula, decl.Kind == syntax.Judgement:
 			content.Facts = append(content.Facts, Fact{
 				Name: decl.Name, Keyword: decl.Keyword, Position: position, Span: decl.Span, Line: file.Line(decl.NameSpan.Start),
-				Generated: decl.Generated, HasFormals: len(decl.Formals) > 0, Sketch: slices.Clone(sketch),
+				Generated: decl.Generated, HasFormals: len(decl.Formals) > 0, Sketch: sketch,
 			})
 		default:
-			content.Definitions = append(content.Definitions, Definition{decl.Name, t.Symbol(position), slices.Clone(sketch)})
+			content.Definitions = append(content.Definitions, Definition{decl.Name, t.Symbol(position), sketch})
 		}
 	}
 	return content

@@ -48,7 +48,7 @@ func Find(folder string, configured []string) Places {
 		slices.Reverse(usual)
 		installations = append(installations, usual...)
 	}
-	roots = append(roots, enclosingRoots(folder)...)
+	roots = append(roots, enclosingRoot(folder))
 	if i := slices.IndexFunc(installations, func(path string) bool { return hasPrelude(filepath.Join(path, "lib")) }); i >= 0 {
 		roots = append(roots, filepath.Join(installations[i], "nasalib"), filepath.Join(installations[i], "lib"))
 	}
@@ -130,9 +130,15 @@ func ancestors(folder string) (folders []string) {
 	return folders
 }
 
-// enclosingRoots returns the collections, such as NASALib, that a folder is part of.
-func enclosingRoots(folder string) []string {
-	return slices.DeleteFunc(ancestors(folder), func(above string) bool { return !exists(above, ".pvslib") && !hasPrelude(above) })
+// enclosingRoot returns the collection, such as NASALib, that a folder is part
+// of, or "". It is the outermost, since a library may have a .pvslib too.
+func enclosingRoot(folder string) string {
+	for _, above := range slices.Backward(ancestors(folder)) {
+		if exists(above, ".pvslib") || hasPrelude(above) {
+			return above
+		}
+	}
+	return ""
 }
 
 var sublibraryKey = regexp.MustCompile(`(?m)^\s*sublibdirs\s*:([^#\n]*)`)

@@ -20,7 +20,7 @@ func TestFind(t *testing.T) {
 		"the variable":           {variable: "@/pvs/nasalib:@/gone:@/pvs/lib", want: "pvs/nasalib pvs/lib pvs/nasalib/float"},
 		"our setting goes first": {setting: "@/pvs/lib", variable: "@/other", want: "pvs/lib other"},
 		"the installation named": {setting: "@/pvs", want: "pvs pvs/lib"},
-		"a .pvslib above":        {files: map[string]string{"work/.pvslib": ""}, want: "work"},
+		"a .pvslib above":        {files: map[string]string{"work/.pvslib": "", "work/mine/.pvslib": ""}, want: "work"},
 		"vscode-pvs, in the workspace": {
 			files: map[string]string{"work/.vscode/settings.json": "{ // mine\n\"pvs.path\": \"@/pvs\", \"pvs.pvsLibraryPath\": \"~/other\", }"},
 			want:  "other pvs/nasalib pvs/lib pvs/nasalib/float",

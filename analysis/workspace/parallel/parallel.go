@@ -4,29 +4,38 @@ package parallel
 import (
 	"context"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 )
 
-// Each calls do for each index below n, until ctx ends.
+// Each calls do for each index below n, in order of starting, until ctx ends.
+// A panic comes back on the caller's goroutine, where it costs one request.
 func Each(ctx context.Context, n int, do func(int)) error {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	faults := make(chan any, n)
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		workers.Go(func() error {
-			defer func() {
-				if fault := recover(); fault != nil {
-					faults <- fault
-				}
-			}()
+	var next atomic.Int64
+	var fault atomic.Pointer[any]
+	work := func() {
+		defer func() {
+			if caught := recover(); caught != nil {
+				fault.Store(&caught)
+			}
+		}()
+		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			do(i)
-			return nil
-		})
+		}
 	}
-	_ = workers.Wait() // no worker fails
-	if len(faults) > 0 {
-		panic(<-faults) // on the caller's goroutine, where it costs one request
+	// The caller works too, which spares short jobs the wait for a thread to wake.
+	var helpers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	if helpers.Wait(); fault.Load() != nil {
+		panic(*fault.Load())
 	}
 	return ctx.Err()
+}
+
+// Do runs jobs that write to different things, and waits for them.
+func Do(jobs ...func()) {
+	_ = Each(context.Background(), len(jobs), func(i int) { jobs[i]() }) // it is never cancelled
 }

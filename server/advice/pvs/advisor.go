@@ -21,6 +21,7 @@ import (
 	"lemmata/analysis/pvs/install"
 	"lemmata/analysis/workspace"
 	"lemmata/analysis/workspace/cache"
+	"lemmata/selectors"
 )
 
 // lookAgainAfter is how long libraries are taken not to have changed on disk.
@@ -148,6 +149,7 @@ func (a *Advisor) load(h *holding) *loading {
 }
 
 func (a *Advisor) reload(h *holding, old *catalogue) (*catalogue, error) {
+	go selectors.TrainedModels() // so that the first query need not unpack them
 	x, err := a.loader.Load(a.ctx, h.places, h.more...)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"lemmata/analysis/pvs/document"
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/proof"
+	"lemmata/analysis/workspace/parallel"
 	"lemmata/selectors"
 	"lemmata/server/advice"
 )
@@ -65,9 +66,12 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 	if sequent := cmp.Or(r.sequent, r.dumpedSequent()); sequent != nil {
 		q.see(sequent)
 	}
+	var ranking []selectors.ID
+	var commands []proof.Form
+	parallel.Do(func() { ranking = d.library.Rank(options.Selector, &q.Query) }, func() { commands = q.nextCommands() })
 	var found suggestions
 	var ids []selectors.ID
-	for place, id := range d.library.Rank(options.Selector, &q.Query) {
+	for place, id := range ranking {
 		if len(found) == options.Top || ctx.Err() != nil {
 			break
 		}
@@ -83,7 +87,6 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 			found[i].Reasons = []advice.Reason{reason}
 		}
 	}
-	commands := q.nextCommands()
 	for _, command := range commands[:min(len(commands), maxCommands)] {
 		found = append(found, r.suggestion(advice.Suggestion{Kind: advice.Command, Name: command.Head(), Title: "Try " + command.String()}, command))
 	}
