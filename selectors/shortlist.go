@@ -105,7 +105,7 @@ func (p *poll) coverage(id ID, a aspect) float32 {
 // unimported returns the facts beyond the imports that speak of the very things
 // that the goal does. Each gets the standing of a visible fact as like the goal.
 func (p *poll) unimported(visible []ID, standings []standing) (found, strong []ID) {
-	const leastCovered, leastLike = 0.85, 0.35
+	const leastCovered, leastLike = 0.7, 0.35
 	p.compare(p.q.Unimported, 2*leastShared)
 	like := func(id ID) float32 { return max(p.overlaps[id].like, p.overlaps[id].likeFocus) }
 	found = top(mostUnimported, p.q.Unimported, func(id ID) float32 {

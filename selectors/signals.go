@@ -22,7 +22,7 @@ func truth(b bool) float32 {
 }
 
 func (p *poll) rows(ids []ID, standings []standing) [][]float32 {
-	const roomPerRow = 256
+	const roomPerRow = 200
 	var shared row
 	p.querySignals(&shared)
 	all, rows := make(row, 0, roomPerRow*len(ids)), make([][]float32, len(ids))

@@ -33,13 +33,14 @@ func BenchmarkPVSStart(b *testing.B) {
 	}
 }
 
-// BenchmarkPVSActions opens random files of NASALib in one server. Each gets an
-// unproved copy of a formula, and the actions are asked for at once.
+// BenchmarkPVSActions opens random files of NASALib in one server. It renames a
+// formula, which leaves it unproved, and asks for the actions: at once, when the
+// file has yet to be analysed, and again.
 func BenchmarkPVSActions(b *testing.B) {
 	p, rows := nasalib(b), readTruth(inCorpus("selection/truth.jsonl"))
 	p.Load = []string{rows[0].File}
 	editor, _ := p.edit()
-	var first, later []time.Duration
+	var edited, settled []time.Duration
 	for dice := rand.New(rand.NewPCG(1, 1)); b.Loop(); {
 		for range 100 {
 			row := rows[dice.IntN(len(rows))]
@@ -47,9 +48,9 @@ func BenchmarkPVSActions(b *testing.B) {
 			editor.Open(path)
 			at := protocol.Position{Line: uint32(row.Line - 1)}
 			at.Character = uint32(strings.Index(strings.Split(editor.Text(path), "\n")[at.Line], row.Formula))
-			for _, times := range []*[]time.Duration{&first, &later, &later} {
-				editor.Insert(path, at, "a")
-				editor.Diagnostics(path)
+			editor.Insert(path, at, "a")
+			editor.Diagnostics(path)
+			for _, times := range []*[]time.Duration{&edited, &settled} {
 				start := time.Now()
 				if len(editor.Actions(path, at, protocol.CodeActionTriggerKindInvoked)) > 0 {
 					*times = append(*times, time.Since(start))
@@ -60,8 +61,8 @@ func BenchmarkPVSActions(b *testing.B) {
 			must(0, editor.Server.DidClose(background, closed))
 		}
 	}
-	reportPercentiles(b, "-first", first[1:]) // the very first waits for the index
-	reportPercentiles(b, "", later)
+	reportPercentiles(b, "-edited", edited[1:]) // the very first waits for the index
+	reportPercentiles(b, "", settled)
 	b.ReportMetric(float64(p.peakOfServer())/1024, "MB-peak")
 }
 

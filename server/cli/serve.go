@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
@@ -9,6 +11,10 @@ import (
 
 	"lemmata/server/lsp"
 )
+
+// servingMemory is where the garbage collector starts to work harder. A server
+// lives for days beside an editor. It may still take more, if it needs to.
+const servingMemory = 450 << 20
 
 // stdio joins the two directions of the standard streams.
 type stdio struct {
@@ -24,6 +30,9 @@ func serveCommand(stdin io.ReadCloser, stdout io.Writer) *cobra.Command {
 			level := zap.WarnLevel
 			if verbose {
 				level = zap.DebugLevel
+			}
+			if os.Getenv("GOMEMLIMIT") == "" {
+				debug.SetMemoryLimit(servingMemory)
 			}
 			encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 			log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(command.ErrOrStderr())), level))

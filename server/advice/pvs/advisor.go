@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -38,6 +39,8 @@ type Advisor struct {
 	lock      sync.Mutex // makes finding or adding a holding one step
 	holdings  *lru.Cache[string, *holding]
 	documents *lru.Cache[string, *opened]
+	// latest is the only desk that is kept, since each holds on to its catalogue.
+	latest atomic.Pointer[desk]
 }
 
 // New returns an advisor whose background work ends with ctx. It calls tell
@@ -64,6 +67,12 @@ type holding struct {
 	current  *catalogue
 	loading  *loading
 	lookedAt time.Time
+}
+
+func (h *holding) isLoaded() bool {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return h.current != nil
 }
 
 // loading is one load, which several requests may wait for.

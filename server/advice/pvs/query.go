@@ -19,13 +19,14 @@ import (
 type desk struct {
 	*catalogue
 	library *selectors.Library
+	tree    *syntax.File
 	// own are the file's theories.
 	own []*shelf
 }
 
 // newDesk with no file is the catalogue as it is.
 func (c *catalogue) newDesk(tree *syntax.File) *desk {
-	d := &desk{catalogue: c, library: c.library}
+	d := &desk{catalogue: c, library: c.library, tree: tree}
 	if tree == nil {
 		return d
 	}
@@ -155,6 +156,7 @@ func (d *desk) ask(s *shelf, at int, learning selectors.Reach) *question {
 	}
 	if learning == selectors.IndependentProofs {
 		dependents := s.dependents()
+		q.Teachers, q.Unimported = slices.Grow(q.Teachers, len(d.library.Facts)/2), make([]selectors.ID, 0, len(d.library.Facts))
 		for number, other := range d.shelves {
 			if !seen[number] && !dependents[number] {
 				q.Teachers, q.Unimported = append(q.Teachers, other.proved...), append(q.Unimported, other.ids...)

@@ -24,9 +24,6 @@ type opened struct {
 	libraries  []string
 	folder     string
 	holding    func() *holding
-
-	lock sync.Mutex
-	desk *desk
 }
 
 // open reads again only what has changed since the last time.
@@ -54,12 +51,12 @@ func (a *Advisor) deskOf(ctx context.Context, o *opened) (*desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.lock.Lock()
-	defer o.lock.Unlock()
-	if o.desk == nil || o.desk.catalogue != c {
-		o.desk = c.newDesk(o.Syntax)
+	d := a.latest.Load()
+	if d == nil || d.catalogue != c || d.tree != o.Syntax {
+		d = c.newDesk(o.Syntax)
+		a.latest.Store(d)
 	}
-	return o.desk, nil
+	return d, nil
 }
 
 // Check says which formulas of a file are proved. It needs no library.

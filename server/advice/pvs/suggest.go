@@ -30,9 +30,12 @@ type request struct {
 	sequent *proof.Sequent
 }
 
-// Prepare loads the libraries.
+// Prepare loads the libraries. Advise looks for changes since.
 func (r *request) Prepare(ctx context.Context) error {
-	_, err := r.deskOf(ctx, r.opened)
+	if r.holding().isLoaded() {
+		return nil
+	}
+	_, err := r.catalogue(ctx, r.holding(), r.folder)
 	return err
 }
 
