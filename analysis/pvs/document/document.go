@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/proof"
@@ -62,6 +63,8 @@ type Formula struct {
 	Closed bool
 	// Undecided is set if an error hides its statement or its proof.
 	Undecided bool
+	// endsInScript is set if a stray quotation mark has made it run on into one.
+	endsInScript bool
 }
 
 // Read works out the state of each formula.
@@ -70,13 +73,15 @@ func Read(file *source.File, saved *Saved) *Document {
 	d.Scripts, d.Diagnostics = proof.ReadScripts(file)
 	d.Diagnostics = append(d.Diagnostics, d.Syntax.Diagnostics...)
 	for n, theory := range d.Syntax.Theories {
+		scriptFor := proof.ScriptFinder(d.Scripts, theory.Span)
 		for position, decl := range theory.Decls {
 			if decl.Kind != syntax.Formula || decl.IsAxiom() {
 				continue
 			}
 			f := &Formula{
 				Decl: decl, Theory: n, Position: position,
-				Script: proof.ScriptFor(d.Scripts, theory.Span, decl.Name), Saved: saved.Of(theory.Name, decl.Name),
+				Script: scriptFor(decl.Name), Saved: saved.Of(theory.Name, decl.Name),
+				endsInScript: strings.HasPrefix(strings.TrimSpace(file.Slice(file.LineSpan(file.Line(decl.Span.End)))), proof.Marker),
 			}
 			d.judge(f, saved)
 			d.Formulas = append(d.Formulas, f)
@@ -141,7 +146,7 @@ func (f *Formula) Goals() (goals []Goal) {
 // proveit writes a script over the saved proof, and a shared script is other
 // formulas' too.
 func (f *Formula) MayEdit() bool {
-	if f.Closed || f.Undecided {
+	if f.Closed || f.Undecided || f.endsInScript {
 		return false
 	}
 	if f.Script != nil {

@@ -65,6 +65,8 @@ func TestWhatCountsAsProved(t *testing.T) {
 		"a blank line inside":         {body: foo + "%|- foo : PROOF\n\n%|- (grind) QED", want: "undecided"},
 		"unbalanced parentheses":      {body: foo + "%|- foo : PROOF (then (grind) QED", want: "undecided"},
 		"a Lisp comment":              {body: foo + "%|- foo : PROOF (then ; easy\n%|- (grind)) QED", want: "undecided"},
+		"a wildcard after its own":    {body: foo + "%|- foo : PROOF (postpone) QED\n%|- *o : PROOF (grind) QED", want: "closed"},
+		"a string that runs on":       {body: "foo: LEMMA \"\n%|- bar : PROOF (lemma \"a\") QED", want: "open, and not to be edited"},
 		"a saved proof":               {body: foo, saved: finished, want: "closed"},
 		"a saved proof and a stub":    {body: foo + "%|- foo : PROOF (postpone) QED", saved: finished, want: "closed"},
 		"an unfinished saved proof":   {body: foo, saved: unfinished, want: "open"},

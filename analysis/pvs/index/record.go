@@ -193,8 +193,9 @@ func savedProofs(text string) (proofs []Proof) {
 func scriptedProofs(tree *syntax.File) (proofs []Proof) {
 	scripts, _ := proof.ReadScripts(tree.Source)
 	for _, t := range tree.Theories {
+		scriptFor := proof.ScriptFinder(scripts, t.Span)
 		for _, decl := range t.Decls {
-			if script := proof.ScriptFor(scripts, t.Span, decl.Name); decl.Kind == syntax.Formula && script != nil && !script.Broken {
+			if script := scriptFor(decl.Name); decl.Kind == syntax.Formula && script != nil && !script.Broken {
 				if p, finished := digest(proof.Saved{Theory: t.Name, Formula: decl.Name, Strategy: script.Strategy}); finished {
 					proofs = append(proofs, p)
 				}

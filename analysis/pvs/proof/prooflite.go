@@ -21,17 +21,6 @@ type Script struct {
 	Broken bool
 }
 
-// Covers reports whether the script is for a formula.
-func (s *Script) Covers(formula string) bool {
-	for _, name := range s.Names {
-		if name == formula || strings.Contains(name, "*") &&
-			regexp.MustCompile("^"+strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(name, "?")), `\*`, ".*")+"$").MatchString(formula) {
-			return true
-		}
-	}
-	return false
-}
-
 // IsShared reports whether the script may be for several formulas.
 func (s *Script) IsShared() bool { return len(s.Names) > 1 || strings.Contains(s.Names[0], "*") }
 
@@ -162,13 +151,33 @@ func (s Strategy) Before(step Step, commands ...Form) Strategy {
 	return edited
 }
 
-// ScriptFor returns the script that proveit would install for a formula of the
-// theory at a span, or nil: the last one inside the theory that covers it.
-func ScriptFor(scripts []*Script, theory source.Span, formula string) *Script {
-	for _, script := range slices.Backward(scripts) {
-		if theory.Start <= script.Span.Start && script.Span.Start < theory.End && script.Covers(formula) {
-			return script
+// ScriptFinder returns what finds the script that proveit would install for a
+// formula of the theory at a span, or nil: the last one inside it that covers it.
+func ScriptFinder(scripts []*Script, theory source.Span) func(formula string) *Script {
+	type wildcard struct {
+		*regexp.Regexp
+		script *Script
+	}
+	var wildcards []wildcard
+	named := map[string]*Script{}
+	for _, script := range scripts {
+		if script.Span.Start < theory.Start || script.Span.Start >= theory.End {
+			continue
+		}
+		for _, name := range script.Names {
+			if named[name] = script; strings.Contains(name, "*") {
+				pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(name, "?")), `\*`, ".*")
+				wildcards = append(wildcards, wildcard{regexp.MustCompile("^" + pattern + "$"), script})
+			}
 		}
 	}
-	return nil
+	return func(formula string) *Script {
+		found := named[formula]
+		for _, w := range slices.Backward(wildcards) {
+			if (found == nil || found.Span.Start < w.script.Span.Start) && w.MatchString(formula) {
+				return w.script
+			}
+		}
+		return found
+	}
 }
