@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
@@ -72,7 +72,7 @@ func (f *evalFlags) run(ctx context.Context, in *invocation, args []string) erro
 			writeTruth(truth, replay, q)
 		}
 	}
-	if err := save(f.truth, truth); err != nil {
+	if err := save(f.truth, truth.Bytes()); err != nil {
 		return err
 	}
 	models, err := f.models(ctx, in, replay)
@@ -93,7 +93,7 @@ func (f *evalFlags) run(ctx context.Context, in *invocation, args []string) erro
 	if ctx.Err() != nil {
 		in.PrintErrf("\nlemmata: %v; the scores are of the goals that were reached\n", context.Cause(ctx))
 	}
-	if err := save(f.plot, strings.NewReader(evaluation.Plot(report.Scores))); err != nil {
+	if err := save(f.plot, []byte(evaluation.Plot(report.Scores))); err != nil {
 		return err
 	}
 	if in.json {
@@ -166,7 +166,10 @@ func (f *evalFlags) models(ctx context.Context, in *invocation, replay *pvs.Repl
 		return nil, err
 	}
 	var data bytes.Buffer
-	return models, errors.Join(selectors.WriteModels(&data, models), save(f.train, &data))
+	if err := selectors.WriteModels(&data, models); err != nil {
+		return nil, err
+	}
+	return models, save(f.train, data.Bytes())
 }
 
 func writeTruth(w *bytes.Buffer, replay *pvs.Replay, q evaluation.Question) {
@@ -181,11 +184,11 @@ func writeTruth(w *bytes.Buffer, replay *pvs.Replay, q evaluation.Question) {
 }
 
 // save does nothing if there is no path.
-func save(path string, content io.Reader) error {
+func save(path string, content []byte) error {
 	if path == "" {
 		return nil
 	}
-	return atomic.WriteFile(path, content)
+	return os.WriteFile(path, content, 0o666)
 }
 
 // progressBar returns the function that moves it on by one.
