@@ -42,9 +42,9 @@ func (l *Library) profileSignals(r *row, p *profile, id ID) {
 // theoryStanding is what the candidates of one theory have in common.
 type theoryStanding struct {
 	// nearer counts the theories before it among the candidates.
-	nearer, size, unused        float32
-	like, likeFocus, coverage   float32
-	usesInLibrary, uses, listed float32
+	nearer, size, unused      float32
+	like, likeFocus, coverage float32
+	usesInLibrary, uses       float32
 }
 
 // surroundings are what a candidate is seen against.
@@ -52,12 +52,14 @@ type surroundings struct {
 	theories map[int32]*theoryStanding
 	// unusedBelow counts the facts further down its theory that no proof cites.
 	unusedBelow map[ID]float32
-	profiles    [3]*profile
-	teaches     []bool
+	// listedBefore counts the facts of its theory that are higher in the shortlist.
+	listedBefore map[ID]float32
+	profiles     [3]*profile
+	teaches      []bool
 }
 
 func (p *poll) surroundings(shortlist []ID) *surroundings {
-	s := &surroundings{theories: map[int32]*theoryStanding{}, unusedBelow: map[ID]float32{}, teaches: p.marked(p.q.Teachers)}
+	s := &surroundings{theories: map[int32]*theoryStanding{}, unusedBelow: map[ID]float32{}, listedBefore: map[ID]float32{}, teaches: p.marked(p.q.Teachers)}
 	listed := p.marked(shortlist)
 	var t *theoryStanding
 	for i, candidate := range p.q.Candidates {
@@ -74,6 +76,12 @@ func (p *poll) surroundings(shortlist []ID) *surroundings {
 		t.like, t.likeFocus = max(t.like, o.like), max(t.likeFocus, o.likeFocus)
 		t.usesInLibrary, t.uses = t.usesInLibrary+tally.usesInLibrary, t.uses+tally.uses-tally.usesAtHome
 	}
+	counts := map[int32]float32{}
+	for _, id := range shortlist {
+		if theory := p.Facts[id].Theory; s.theories[theory] != nil {
+			s.listedBefore[id], counts[theory] = counts[theory], counts[theory]+1
+		}
+	}
 	votes := func(id ID) float32 { return p.tallies[id].votes + p.tallies[id].focusVotes/2 }
 	voted := top(profiled, shortlist, votes)
 	byPlace := func(place int) float32 { return 1 / float32(2+place) }
@@ -85,17 +93,15 @@ func (p *poll) surroundings(shortlist []ID) *surroundings {
 	return s
 }
 
-// contextSignals must be taken in the order of the shortlist.
 func (p *poll) contextSignals(r *row, id ID, s *surroundings) {
 	fact, o := p.Facts[id], &p.overlaps[id]
 	t := s.theories[fact.Theory]
 	if t == nil { // it is not imported
 		t = &theoryStanding{nearer: float32(len(s.theories) / 2), size: float32(2*fact.Index + 1), like: o.like, likeFocus: o.likeFocus}
 	}
-	r.add(t.nearer, t.size-float32(fact.Index), ratio(t.unused, t.size), s.unusedBelow[id], t.listed,
+	r.add(t.nearer, t.size-float32(fact.Index), ratio(t.unused, t.size), s.unusedBelow[id], s.listedBefore[id],
 		t.like, ratio(o.like, t.like), t.likeFocus, ratio(o.likeFocus, t.likeFocus), t.coverage, ratio(p.coverage(id, unfolded), t.coverage),
 		t.usesInLibrary, ratio(t.uses, t.size), ratio(p.tallies[id].usesInLibrary, t.usesInLibrary))
-	t.listed++
 	for _, profile := range s.profiles {
 		p.profileSignals(r, profile, id)
 	}

@@ -1,11 +1,13 @@
 package selectors
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
 
 	"lemmata/analysis/term"
+	"lemmata/analysis/workspace/parallel"
 )
 
 // A row holds the signals of one candidate. The trees know them by their
@@ -25,40 +27,44 @@ func (p *poll) rows(ids []ID, standings []standing) [][]float32 {
 	const roomPerRow = 200
 	var shared row
 	p.querySignals(&shared)
-	all, rows := make(row, 0, roomPerRow*len(ids)), make([][]float32, len(ids))
+	room, rows := make(row, roomPerRow*len(ids)), make([][]float32, len(ids))
 	goal := partsOf(p.q.Goal.Sketches[0])
-	var m matcher
-	var most [19]float32
 	around := p.surroundings(ids)
-	for i, id := range ids {
-		start := len(all)
-		all.add(shared...)
-		all.add(standings[id].places[:]...)
-		all.add(standings[id].fused, float32(i))
-		p.likenessSignals(&all, id)
-		p.placeSignals(&all, id, &standings[id], ids[:min(len(ids), favourites)])
-		p.proofSignals(&all, id)
-		p.matchSignals(&all, id, goal, &m)
-		p.contextSignals(&all, id, around)
-		t, o := &p.tallies[id], &p.overlaps[id]
-		relative := [...]float32{
-			o.like, o.likeFocus, o.likeUnfolded, p.coverage(id, statement), p.coverage(id, unfolded), p.coverage(id, focus), p.cosine(id, words, statement),
-			t.votes, t.sharpVotes, t.focusVotes, t.unfoldedVotes, t.followsSum, t.withCited, t.usesInLibrary, t.likeMost, standings[id].fused,
-			t.nearUses, t.nearVotes, t.foreseenSum,
+	_ = parallel.Each(context.Background(), len(ids), func(i int) {
+		id, r := ids[i], room[i*roomPerRow:][:0:roomPerRow]
+		r.add(shared...)
+		r.add(standings[id].places[:]...)
+		r.add(standings[id].fused, float32(i))
+		p.likenessSignals(&r, id)
+		p.placeSignals(&r, id, &standings[id], ids[:min(len(ids), favourites)])
+		p.proofSignals(&r, id)
+		p.matchSignals(&r, id, goal)
+		p.contextSignals(&r, id, around)
+		relative := p.relativeSignals(id, &standings[id])
+		rows[i] = append(r, relative[:]...)
+	})
+	for back := 1; back <= relatives; back++ {
+		var most float32
+		for _, r := range rows {
+			most = max(most, r[len(r)-back])
 		}
-		all.add(relative[:]...)
-		for n, value := range relative {
-			most[n] = max(most[n], value)
-		}
-		rows[i] = all[start:len(all):len(all)]
-	}
-	// The last signals are shares of the most that any candidate has.
-	for _, r := range rows {
-		for n, relative := range r[len(r)-len(most):] {
-			r[len(r)-len(most)+n] = ratio(relative, most[n])
+		for _, r := range rows {
+			r[len(r)-back] = ratio(r[len(r)-back], most)
 		}
 	}
 	return rows
+}
+
+const relatives = 19
+
+// relativeSignals come last, as shares of the most that any candidate has.
+func (p *poll) relativeSignals(id ID, s *standing) [relatives]float32 {
+	t, o := &p.tallies[id], &p.overlaps[id]
+	return [...]float32{
+		o.like, o.likeFocus, o.likeUnfolded, p.coverage(id, statement), p.coverage(id, unfolded), p.coverage(id, focus), p.cosine(id, words, statement),
+		t.votes, t.sharpVotes, t.focusVotes, t.unfoldedVotes, t.followsSum, t.withCited, t.usesInLibrary, t.likeMost, s.fused,
+		t.nearUses, t.nearVotes, t.foreseenSum,
+	}
 }
 
 // querySignals are the same for all candidates. They let the trees weigh the
@@ -171,7 +177,8 @@ func (p *poll) alike(one, other term.Sketch) float32 {
 	return ratio(shared, all)
 }
 
-func (p *poll) matchSignals(r *row, id ID, goal parts, m *matcher) {
+func (p *poll) matchSignals(r *row, id ID, goal parts) {
+	m := &matcher{}
 	sketch := p.Facts[id].Sketches[0]
 	lemma := partsOf(sketch)
 	// A match says the more, the more and the rarer the symbols that it takes.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lemmata/analysis/workspace/parallel"
 	"lemmata/selectors"
 )
 
@@ -28,7 +29,13 @@ var explained = []struct {
 
 // Explain returns a reason for each of some facts, all but its statement.
 func Explain(library *selectors.Library, q *selectors.Query, ids []selectors.ID, placeOf func(selectors.ID) Place) map[selectors.ID]Reason {
-	reasons, precedents := map[selectors.ID]Reason{}, library.Precedents(q, ids)
+	var precedents map[selectors.ID][]selectors.ID
+	reasons, rankings := map[selectors.ID]Reason{}, make([][]selectors.ID, len(explained))
+	parallel.Do(func() { precedents = library.Precedents(q, ids) }, func() {
+		for n, e := range explained {
+			rankings[n] = library.Rank(e.selector, q)
+		}
+	})
 	for _, id := range ids {
 		reason := Reason{Lemma: library.Facts[id].Name, Ranks: map[selectors.Selector]int{}}
 		for _, teacher := range precedents[id][:min(len(precedents[id]), maxPrecedents)] {
@@ -36,10 +43,9 @@ func Explain(library *selectors.Library, q *selectors.Query, ids []selectors.ID,
 		}
 		reasons[id] = reason
 	}
-	for _, e := range explained {
-		ranking := library.Rank(e.selector, q)
+	for n, e := range explained {
 		for _, id := range ids {
-			if place := slices.Index(ranking, id); place >= 0 {
+			if place := slices.Index(rankings[n], id); place >= 0 {
 				reasons[id].Ranks[e.selector] = place + 1
 			}
 		}

@@ -37,8 +37,8 @@ type evalFlags struct {
 
 type evalJSON struct {
 	Formulas int                      `json:"formulas"`
-	Goals    int                      `json:"goals"`
-	Pairs    int                      `json:"pairs"`
+	Proofs   int                      `json:"proofs"`
+	Uses     int                      `json:"uses"`
 	Scores   []evaluation.Score       `json:"scores"`
 	Filters  []evaluation.FilterScore `json:"filters"`
 }
@@ -68,7 +68,7 @@ func (f *evalFlags) run(ctx context.Context, in *invocation, args []string) erro
 	report, truth := evalJSON{Formulas: len(replay.Library.Facts)}, &bytes.Buffer{}
 	for _, q := range replay.Scored(math.MaxInt) {
 		if q.Kind == evaluation.Statement {
-			report.Goals, report.Pairs = report.Goals+1, report.Pairs+len(q.Used)
+			report.Proofs, report.Uses = report.Proofs+1, report.Uses+len(q.Used)
 			writeTruth(truth, replay, q)
 		}
 	}
@@ -203,7 +203,7 @@ func (in *invocation) progressBar(title string, total int) func() {
 
 func (r evalJSON) print(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s, %s that cite others, %s\n", plural(r.Formulas, "formula"), plural(r.Goals, "proof"), plural(r.Pairs, "use"))
+	fmt.Fprintf(&text, "%s, %s that cite others, %s\n", plural(r.Formulas, "formula"), plural(r.Proofs, "proof"), plural(r.Uses, "use"))
 	for i, s := range r.Scores {
 		if i == 0 || s.Query != r.Scores[i-1].Query {
 			fmt.Fprintf(&text, "\n%s, %s\trecall@1\trecall@10\trecall@100\thit@10\tMRR\tms\n", s.Query, plural(s.Goals, "goal"))

@@ -39,6 +39,7 @@ func (l *Loader) Load(ctx context.Context, places install.Places, more ...string
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), loadingMemory)))
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // below that, nearly all that it allocates stays
 	x := &Index{places: places, folders: map[string]*folder{}}
 	for _, root := range places.Roots {
 		x.order = append(x.order, FoldersBelow(root)...)
