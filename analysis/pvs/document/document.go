@@ -37,6 +37,22 @@ func ReadSaved(path string) *Saved {
 	return saved
 }
 
+// Abridged returns the file with each finished proof cut to one step. That
+// says as much of what is proved, in a small part of the memory.
+func (s *Saved) Abridged() *Saved {
+	abridged := &Saved{entries: map[[2]string]*proof.Saved{}, err: s.err}
+	for key, entry := range s.entries {
+		kept := *entry
+		if isFinished(entry.Strategy.Steps()) {
+			kept = proof.Saved{Strategy: proof.Strategy{proof.Command("propax")}}
+		}
+		abridged.entries[[2]string{strings.Clone(key[0]), strings.Clone(key[1])}] = &kept
+	}
+	return abridged
+}
+
+func isFinished(steps []proof.Step) bool { return len(steps) > 0 && len(proof.Postponed(steps)) == 0 }
+
 // Of returns the saved proof of a formula, or nil.
 func (s *Saved) Of(theory, formula string) *proof.Saved { return s.entries[[2]string{theory, formula}] }
 
@@ -91,10 +107,9 @@ func Read(file *source.File, saved *Saved) *Document {
 }
 
 func (d *Document) judge(f *Formula, saved *Saved) {
-	finished := func(steps []proof.Step) bool { return len(steps) > 0 && len(proof.Postponed(steps)) == 0 }
 	if f.Saved != nil && len(f.Saved.Strategy) > 0 {
 		f.Steps = proof.Strategy{f.Saved.Strategy.Form()}.Steps()
-		f.Closed = finished(f.Steps)
+		f.Closed = isFinished(f.Steps)
 	}
 	if f.Script != nil && !f.Script.Broken && !f.Closed {
 		f.Steps = f.Script.Strategy.Steps()

@@ -24,7 +24,7 @@ func read(t *testing.T, text, saved string) *document.Document {
 			t.Fatal(err)
 		}
 	}
-	return document.Read(source.NewFile(path, text), document.ReadSaved(path))
+	return document.Read(source.NewFile(path, text), document.ReadSaved(path).Abridged())
 }
 
 func inTheory(body string) string { return "t: THEORY BEGIN\n" + body + "\nEND t\n" }

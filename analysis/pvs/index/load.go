@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -18,6 +19,8 @@ import (
 // loadingMemory is where the garbage collector starts to work harder during a
 // load. A cold one holds every syntax tree, and would take twice that much.
 const loadingMemory = 360 << 20
+
+const manyFiles = 200
 
 // Loader makes indexes, and remembers the folders that it has read. Goroutines
 // may share it.
@@ -61,6 +64,9 @@ func (l *Loader) Load(ctx context.Context, places install.Places, more ...string
 	}
 	x.CacheError = l.save(x)
 	x.link() // afresh, which lets go of every syntax tree
+	if x.Digested > manyFiles {
+		runtime.GC() // so that what comes next reuses their memory
+	}
 	return x, nil
 }
 

@@ -35,7 +35,7 @@ func (a *Advisor) open(file *source.File, libraries []string) *opened {
 			return old
 		}
 	} else {
-		o.saved = document.ReadSaved(file.Path)
+		o.saved = document.ReadSaved(file.Path).Abridged()
 	}
 	folder := o.folder
 	if o.holding = sync.OnceValue(func() *holding { return a.holdingFor(folder, libraries) }); known {
