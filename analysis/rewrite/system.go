@@ -108,9 +108,6 @@ func (s *System) rulesFor(op *term.Op) *ruleSet {
 	return nil
 }
 
-// Defines reports whether some rule has op at the top of its left side.
-func (s *System) Defines(op *term.Op) bool { return s.rulesFor(op) != nil }
-
 func (set *ruleSet) index(op *term.Op) {
 	if set.older != nil {
 		set.uses = set.older.uses

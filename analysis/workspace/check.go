@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace/parallel"
 )
 
 // Checked is a document with the results of all its scripts.
@@ -61,17 +59,9 @@ func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {
 		return nil, err
 	}
 	reports := make([]proof.Report, len(document.Scripts))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for batch := range slices.Chunk(indexes(len(reports)), scriptsPerBatch) {
-		workers.Go(func() error {
-			for _, i := range batch {
-				reports[i] = s.Report(ctx, document.Scripts[i])
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // no worker fails
+	_ = parallel.Each(context.WithoutCancel(ctx), len(reports), func(i int) { // after ctx ends, each still needs its report
+		reports[i] = s.Report(ctx, document.Scripts[i])
+	})
 
 	checked := &Checked{Document: document, Diagnostics: slices.Clone(document.Diagnostics)}
 	for i, script := range document.Scripts {
@@ -84,17 +74,6 @@ func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {
 	slices.SortStableFunc(checked.Diagnostics, func(a, b source.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	checked.Diagnostics = slices.Compact(checked.Diagnostics)
 	return checked, ctx.Err()
-}
-
-// scriptsPerBatch spreads the cost of growing a goroutine's stack.
-const scriptsPerBatch = 16
-
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // explainBlocked tells why reductions did not run, unless the file shows an

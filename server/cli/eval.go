@@ -69,7 +69,9 @@ func (f *evalFlags) run(ctx context.Context, in *invocation, args []string) erro
 	for _, q := range replay.Scored(math.MaxInt) {
 		if q.Kind == evaluation.Statement {
 			report.Proofs, report.Uses = report.Proofs+1, report.Uses+len(q.Used)
-			writeTruth(truth, replay, q)
+			if f.truth != "" {
+				writeTruth(truth, replay, q)
+			}
 		}
 	}
 	if err := save(f.truth, truth.Bytes()); err != nil {

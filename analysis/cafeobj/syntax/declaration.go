@@ -58,18 +58,10 @@ func (p *parser) variables() *Variables {
 		variables.Names = append(variables.Names, p.next())
 	}
 	p.expect(":")
-	variables.Sort = p.finalSort()
+	variables.Sort = p.finalName("a sort")
 	p.accept(".")
 	variables.Extent = p.extentFrom(start)
 	return variables
-}
-
-func (p *parser) finalSort() Token {
-	sort := p.name("a sort")
-	if strings.HasSuffix(sort.Text, ".") {
-		p.fail(sort.Span(), "`%s` is one word: the period needs a space before it", sort.Text)
-	}
-	return sort
 }
 
 func (p *parser) operators() *Operators {
@@ -84,7 +76,7 @@ func (p *parser) operators() *Operators {
 		ops.Result = Token{Text: "Bool", Offset: p.tokens[start].Offset}
 	} else {
 		p.expect("->")
-		ops.Result = p.finalSort()
+		ops.Result = p.finalName("a sort")
 	}
 	if p.accept("{") {
 		ops.Attributes = p.attributes()

@@ -126,7 +126,7 @@ func (p *parser) moduleTerm() ModuleExpr {
 		expr = p.moduleExpr()
 		p.expect(")")
 	} else {
-		expr = &ModuleName{p.moduleName()}
+		expr = &ModuleName{p.finalName("a module name")}
 	}
 	for {
 		switch {
@@ -143,8 +143,9 @@ func (p *parser) moduleTerm() ModuleExpr {
 	}
 }
 
-func (p *parser) moduleName() Token {
-	name := p.name("a module name")
+// finalName reads a name that a period may follow.
+func (p *parser) finalName(what string) Token {
+	name := p.name(what)
 	if strings.HasSuffix(name.Text, ".") {
 		p.fail(name.Span(), "`%s` is one word: the period needs a space before it", name.Text)
 	}

@@ -43,15 +43,13 @@ func (s *Saved) Abridged() *Saved {
 	abridged := &Saved{entries: map[[2]string]*proof.Saved{}, err: s.err}
 	for key, entry := range s.entries {
 		kept := *entry
-		if isFinished(entry.Strategy.Steps()) {
+		if proof.IsFinished(entry.Strategy.Steps()) {
 			kept = proof.Saved{Strategy: proof.Strategy{proof.Command("propax")}}
 		}
 		abridged.entries[[2]string{strings.Clone(key[0]), strings.Clone(key[1])}] = &kept
 	}
 	return abridged
 }
-
-func isFinished(steps []proof.Step) bool { return len(steps) > 0 && len(proof.Postponed(steps)) == 0 }
 
 // Of returns the saved proof of a formula, or nil.
 func (s *Saved) Of(theory, formula string) *proof.Saved { return s.entries[[2]string{theory, formula}] }
@@ -109,7 +107,7 @@ func Read(file *source.File, saved *Saved) *Document {
 func (d *Document) judge(f *Formula, saved *Saved) {
 	if f.Saved != nil && len(f.Saved.Strategy) > 0 {
 		f.Steps = proof.Strategy{f.Saved.Strategy.Form()}.Steps()
-		f.Closed = isFinished(f.Steps)
+		f.Closed = proof.IsFinished(f.Steps)
 	}
 	if f.Script != nil && !f.Script.Broken && !f.Closed {
 		f.Steps = f.Script.Strategy.Steps()

@@ -134,7 +134,7 @@ func after(recent []term.Symbol, step proof.Step) []term.Symbol {
 // digest returns false if the proof is not finished.
 func digest(saved proof.Saved) (Proof, bool) {
 	steps := saved.Strategy.Steps()
-	if len(steps) == 0 || len(proof.Postponed(steps)) > 0 {
+	if !proof.IsFinished(steps) {
 		return Proof{}, false
 	}
 	// Each string is copied, so that it does not keep the whole file alive.

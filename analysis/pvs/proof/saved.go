@@ -73,8 +73,7 @@ func (r *reader) entry() (entry Saved, ok bool) {
 		if n == chosen || n == 0 {
 			strategy, entry.Strategy, entry.Uses = entry.Strategy, strategy, uses
 		}
-		steps := strategy.Steps()
-		entry.OtherFinished = entry.OtherFinished || len(steps) > 0 && len(Postponed(steps)) == 0
+		entry.OtherFinished = entry.OtherFinished || IsFinished(strategy.Steps())
 		n++
 	}
 	return entry, true

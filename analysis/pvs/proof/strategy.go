@@ -77,6 +77,9 @@ func Postponed(steps []Step) (indexes []int) {
 	return indexes
 }
 
+// IsFinished reports whether some steps are a proof that leaves no goal open.
+func IsFinished(steps []Step) bool { return len(steps) > 0 && len(Postponed(steps)) == 0 }
+
 // Cites returns the names of the formulas that a step uses, as written.
 func (s Step) Cites() []string {
 	switch s.Command {

@@ -66,8 +66,10 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 	if r.goal.Step >= 0 {
 		q.follow(proof.Path(r.formula.Steps, r.goal.Step))
 	}
-	if sequent := cmp.Or(r.sequent, r.dumpedSequent()); sequent != nil {
-		q.see(sequent)
+	if r.sequent != nil {
+		q.see(r.sequent)
+	} else if dumped := r.dumpedSequent(); dumped != nil {
+		q.see(dumped)
 	}
 	var ranking []selectors.ID
 	var commands []proof.Form
