@@ -72,3 +72,29 @@ func markOf(saved []byte) (string, encoding.Encoding) {
 	}
 	return "", encoding.Nop
 }
+
+// Stamp changes when a file does. It is zero if there is no file.
+type Stamp struct{ Size, Time int64 }
+
+// StampOf returns the stamp of the file at a path.
+func StampOf(path string) Stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Stamp{}
+	}
+	return StampFrom(info)
+}
+
+// StampFrom returns the stamp of a file that has been looked up.
+func StampFrom(info os.FileInfo) Stamp { return Stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// Real returns a path without the links in as much of it as exists.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if folder := filepath.Dir(path); folder != path {
+		return filepath.Join(Real(folder), filepath.Base(path))
+	}
+	return path
+}

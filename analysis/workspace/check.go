@@ -11,6 +11,7 @@ import (
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
 	"lemmata/analysis/workspace/parallel"
+	"lemmata/analysis/workspace/progress"
 )
 
 // Checked is a document with the results of all its scripts.
@@ -59,8 +60,10 @@ func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {
 		return nil, err
 	}
 	reports := make([]proof.Report, len(document.Scripts))
+	meter := progress.Expect(ctx, len(reports))
 	_ = parallel.Each(context.WithoutCancel(ctx), len(reports), func(i int) { // after ctx ends, each still needs its report
 		reports[i] = s.Report(ctx, document.Scripts[i])
+		meter.Step()
 	})
 
 	checked := &Checked{Document: document, Diagnostics: slices.Clone(document.Diagnostics)}

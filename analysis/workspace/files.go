@@ -21,16 +21,25 @@ func IsCafeOBJ(path string) bool {
 	return name != "go.mod" && (strings.HasSuffix(name, ".cafe") || strings.HasSuffix(name, ".mod"))
 }
 
+// IsPVS reports whether a file's name says that it is PVS.
+func IsPVS(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pvs") }
+
 // IsSource reports whether a file's name says that it is in one of our languages.
-func IsSource(path string) bool {
-	return IsCafeOBJ(path) || strings.EqualFold(filepath.Ext(path), ".pvs")
+func IsSource(path string) bool { return IsCafeOBJ(path) || IsPVS(path) }
+
+// Matters reports whether a change to a file, by its name, may change a result.
+func Matters(path string) bool {
+	name := filepath.Base(path)
+	return !strings.HasPrefix(name, ".") && (IsSource(name) || name == SettingsFile || filepath.Ext(name) == ".prf")
 }
 
 // FilesBelow returns the source files in a folder and its subfolders, but for
 // hidden ones. If part of it cannot be read, it returns the rest and an error.
-func FilesBelow(folder string) ([]string, error) { return walk(folder, math.MaxInt) }
+func FilesBelow(folder string) ([]string, error) {
+	return walk(folder, math.MaxInt, func(string, bool) {})
+}
 
-func walk(folder string, budget int) (paths []string, failure error) {
+func walk(folder string, budget int, watch Watcher) (paths []string, failure error) {
 	// The separator makes the walk enter folder even if that is a link.
 	root := folder + string(filepath.Separator)
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -40,8 +49,11 @@ func walk(folder string, budget int) (paths []string, failure error) {
 		case err != nil:
 			failure = err
 		case path == root:
+			watch(folder, true)
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return filepath.SkipDir
+		case entry.IsDir():
+			watch(path, true)
 		case isVisibleSource(entry):
 			paths = append(paths, path)
 		}
@@ -62,10 +74,11 @@ type listing struct {
 }
 
 func (l listing) covers(path string) bool {
-	return filepath.Dir(path) == l.folder || l.deep && isBelow(path, l.folder)
+	return filepath.Dir(path) == l.folder || l.deep && IsBelow(path, l.folder)
 }
 
-func isBelow(path, folder string) bool {
+// IsBelow reports whether a path is in a folder or its subfolders, or is that folder.
+func IsBelow(path, folder string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }
@@ -77,8 +90,9 @@ func (s *Snapshot) list(l listing) []string {
 		return paths
 	}
 	if l.deep {
-		paths, _ = walk(l.folder, maxSearched)
+		paths, _ = walk(l.folder, maxSearched, s.workspace.watch)
 	} else {
+		s.workspace.watch(l.folder, false)
 		entries, _ := os.ReadDir(l.folder)
 		for _, entry := range entries {
 			if isVisibleSource(entry) {
@@ -102,7 +116,7 @@ func (s *Snapshot) list(l listing) []string {
 func ancestors(path string) []string {
 	var folders []string
 	for folder := filepath.Dir(path); len(folders) <= maxParents && !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
-		if folders = append(folders, folder); exists(folder, ".git") || exists(folder, settingsFile) {
+		if folders = append(folders, folder); exists(folder, ".git") || exists(folder, SettingsFile) {
 			break
 		}
 	}
@@ -128,7 +142,7 @@ func (s *Snapshot) searchPath(path string) []listing {
 }
 
 func (s *Snapshot) inRoot(folder string) bool {
-	return slices.ContainsFunc(s.options.Roots, func(root string) bool { return isBelow(folder, root) })
+	return slices.ContainsFunc(s.options.Roots, func(root string) bool { return IsBelow(folder, root) })
 }
 
 // Neighbours returns the files that may hold proofs about a specification:
@@ -137,7 +151,7 @@ func (s *Snapshot) inRoot(folder string) bool {
 func (s *Snapshot) Neighbours(specification, proof string) []string {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	paths := slices.Concat([]string{proof}, s.options.Order, s.options.Load, s.list(listing{filepath.Dir(proof), false}))
+	paths := slices.Concat([]string{proof}, s.options.Order, s.settingsFor(proof).Load, s.list(listing{filepath.Dir(proof), false}))
 	if folder := filepath.Dir(specification); specification != "" {
 		paths = append(paths, s.list(listing{folder, s.inRoot(folder)})...)
 	}

@@ -192,7 +192,7 @@ func (s *Snapshot) input(file *syntax.File, command *syntax.Input) *syntax.File 
 
 // readBefore returns the files that the user has said are read before path.
 func (s *Snapshot) readBefore(path string) []*syntax.File {
-	paths := slices.Concat(s.settingsFor(path).Load, s.options.Load)
+	paths := slices.Clone(s.settingsFor(path).Load)
 	if i := slices.Index(paths, path); i >= 0 {
 		paths = paths[:i]
 	}

@@ -74,8 +74,8 @@ func TestFindingTheSpecification(t *testing.T) {
 			for _, path := range c.order {
 				options.Order = append(options.Order, filepath.Join(root, path))
 			}
-			for _, path := range c.load {
-				options.Load = append(options.Load, filepath.Join(root, path))
+			for _, name := range c.load {
+				options.Settings = append(options.Settings, workspace.Settings{Load: []string{name}}.From(root))
 			}
 			checked, err := workspace.New().Snapshot(options).Check(background, filepath.Join(root, "proofs/p.cafe"))
 			if err != nil {

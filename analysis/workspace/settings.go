@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,51 +10,89 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"lemmata/analysis/source"
 )
 
-const settingsFile = "lemmata.toml"
+// SettingsFile is the name of a project's settings.
+const SettingsFile = "lemmata.toml"
 
-// settings is what the nearest lemmata.toml above a file says.
-type settings struct {
-	// Load lists files to read first, from the folder of lemmata.toml.
-	Load []string `toml:"load"`
-	// Libraries lists roots of PVS libraries, likewise.
-	Libraries []string `toml:"libraries"`
+// Settings are what lemmata.toml, an editor or the command line may say.
+type Settings struct {
+	// Load lists CafeOBJ files to read before any other.
+	Load []string `toml:"load" json:"load"`
+	// Libraries lists roots of PVS libraries.
+	Libraries []string `toml:"libraries" json:"libraries"`
 
+	folder string
+}
+
+// From returns the settings as they are meant from a folder, and for its files.
+func (s Settings) From(folder string) Settings {
+	return Settings{Absolute(folder, s.Load), Absolute(folder, s.Libraries), folder}
+}
+
+// Validate names a path of the settings that does not exist.
+func (s Settings) Validate() error {
+	for _, path := range slices.Concat(s.Load, s.Libraries) {
+		if _, err := os.Stat(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// folderSettings are all that apply in one folder.
+type folderSettings struct {
+	Settings
 	err error
 }
 
-func (s *Snapshot) settingsFor(path string) settings {
+// settingsFor adds what the nearest lemmata.toml above a file says to the options.
+func (s *Snapshot) settingsFor(path string) folderSettings {
 	result, ok := s.settings[filepath.Dir(path)]
 	if ok {
 		return result
 	}
 	folders := ancestors(path)
-	if top := folders[len(folders)-1]; exists(top, settingsFile) {
-		if result.err = s.readSettings(top, &result); result.err != nil {
-			result.err = fmt.Errorf("%s: %w", filepath.Join(top, settingsFile), result.err)
+	for _, folder := range folders {
+		s.workspace.watch(folder, false)
+	}
+	if top := folders[len(folders)-1]; exists(top, SettingsFile) {
+		if result.Settings, result.err = s.readSettings(top); result.err != nil {
+			result.err = fmt.Errorf("%s: %w", filepath.Join(top, SettingsFile), result.err)
 		}
 	}
+	var given Settings
+	for i, candidate := range s.options.Settings {
+		if i == 0 || IsBelow(path, candidate.folder) && (!IsBelow(path, given.folder) || IsBelow(candidate.folder, given.folder)) {
+			given = candidate
+		}
+	}
+	result.Load, result.Libraries = slices.Concat(result.Load, given.Load), slices.Concat(given.Libraries, result.Libraries)
 	s.settings[filepath.Dir(path)] = result
 	return result
 }
 
-func (s *Snapshot) readSettings(folder string, into *settings) error {
-	file, err := s.workspace.read(filepath.Join(folder, settingsFile))
+func (s *Snapshot) readSettings(folder string) (read Settings, err error) {
+	file, err := s.source(filepath.Join(folder, SettingsFile))
 	if err != nil {
-		return err
+		return read, err
 	}
-	err = toml.NewDecoder(strings.NewReader(file.Text)).DisallowUnknownFields().Decode(into)
+	err = toml.NewDecoder(strings.NewReader(file.Text)).DisallowUnknownFields().Decode(&read)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		err = fmt.Errorf("there is no setting `%s`", strings.Join(unknown.Errors[0].Key(), "."))
+		err = UnknownSetting(strings.Join(unknown.Errors[0].Key(), "."))
+	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		err = fmt.Errorf("line %d, `%s`: %w", line, source.Excerpt(file.Slice(file.LineSpan(line)), 60), err)
 	}
-	into.Load, into.Libraries = Absolute(folder, into.Load), Absolute(folder, into.Libraries)
-	for _, path := range slices.Concat(into.Load, into.Libraries) {
-		if _, absent := os.Stat(path); absent != nil {
-			err = absent
-		}
-	}
-	return err
+	read = read.From(folder)
+	return read, cmp.Or(err, read.Validate())
+}
+
+// UnknownSetting returns the error for a key that [Settings] lack.
+func UnknownSetting(key string) error {
+	return fmt.Errorf("there is no setting `%s`: the settings are `load` and `libraries`", key)
 }
 
 // Absolute returns paths as they are meant from a folder.
@@ -73,5 +112,5 @@ func (s *Snapshot) Libraries(path string) ([]string, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	own := s.settingsFor(path)
-	return slices.Concat(s.options.Libraries, own.Libraries), own.err
+	return own.Libraries, own.err
 }

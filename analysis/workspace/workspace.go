@@ -9,11 +9,9 @@
 package workspace
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"io"
 	"maps"
-	"os"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -40,15 +38,25 @@ func keyOf(texts []string, dependencies ...Key) Key {
 
 // Workspace holds the caches. Goroutines may share it.
 type Workspace struct {
+	watch Watcher
+
 	files       *lru.Cache[string, savedFile]
 	trees       *lru.Cache[string, *syntax.File]
 	definitions *lru.Cache[Key, *elaborated]
 	reports     *lru.Cache[Key, proof.Report] // with spans from the start of the script
 }
 
+// Watcher hears of each folder before a snapshot looks into it, and whether new
+// subfolders would matter too.
+type Watcher func(folder string, deep bool)
+
 // New returns a workspace with empty caches.
-func New() *Workspace {
+func New() *Workspace { return NewWatched(func(string, bool) {}) }
+
+// NewWatched returns one for files that change.
+func NewWatched(watch Watcher) *Workspace {
 	return &Workspace{
+		watch:       watch,
 		files:       NewCache[string, savedFile](2 * maxSearched),
 		trees:       NewCache[string, *syntax.File](2 * maxSearched),
 		definitions: NewCache[Key, *elaborated](1 << 10),
@@ -65,52 +73,31 @@ func NewCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	return cache
 }
 
-type savedFile struct {
-	file *source.File
-	info os.FileInfo
-}
-
-// read returns a file from disk, read again only if it seems to have changed.
-func (w *Workspace) read(path string) (*source.File, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if old, ok := w.files.Get(path); ok && os.SameFile(old.info, info) && old.info.Size() == info.Size() && old.info.ModTime().Equal(info.ModTime()) {
-		return old.file, nil
-	}
-	file, err := source.Read(path)
-	if err == nil {
-		w.files.Add(path, savedFile{file, info})
-	}
-	return file, err
-}
-
 // Options say where specifications are. All paths are absolute.
 type Options struct {
 	// Order lists files that are read in this order: each sees the modules of
 	// those before it.
 	Order []string
-	// Load lists files that are read before any other.
-	Load []string
 	// Roots are the folders of the user's project.
 	Roots []string
-	// Libraries are the roots of PVS libraries.
-	Libraries []string
+	// Settings are those of the command line, or of each folder of an editor. The
+	// first also applies outside all their folders.
+	Settings []Settings
 }
 
 // Snapshot is one state of all files. Goroutines may share it.
 type Snapshot struct {
-	workspace *Workspace
-	options   Options
-	unsaved   map[string]*source.File
+	workspace         *Workspace
+	options           Options
+	unsaved           map[string]*source.File
+	unsavedByRealPath func() map[string]*source.File
 
 	// The lock guards these tables, which fill on demand. Reduction runs outside it.
 	lock      sync.Mutex
-	read      map[string]*source.File // from disk
+	basis     Basis
 	trees     map[string]parsed
 	listings  map[listing][]string
-	settings  map[string]settings
+	settings  map[string]folderSettings
 	found     map[[2]string]place
 	entries   map[syntax.Node]*entry
 	documents map[string]*Document
@@ -131,13 +118,21 @@ func (w *Workspace) Snapshot(options Options, unsaved ...*source.File) *Snapshot
 func (s *Snapshot) With(unsaved ...*source.File) *Snapshot {
 	next := &Snapshot{
 		workspace: s.workspace, options: s.options, unsaved: map[string]*source.File{},
-		read: map[string]*source.File{}, trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]settings{},
+		basis: Basis{map[string]*source.File{}, map[string]source.Stamp{}},
+		trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]folderSettings{},
 		found: map[[2]string]place{}, entries: map[syntax.Node]*entry{}, documents: map[string]*Document{},
 	}
 	maps.Copy(next.unsaved, s.unsaved)
 	for _, file := range unsaved {
 		next.unsaved[file.Path] = file
 	}
+	next.unsavedByRealPath = sync.OnceValue(func() map[string]*source.File {
+		files := map[string]*source.File{}
+		for path, file := range next.unsaved {
+			files[source.Real(path)] = file
+		}
+		return files
+	})
 	return next
 }
 
@@ -148,37 +143,6 @@ func (s *Snapshot) Apply(edits []source.Edit) *Snapshot {
 		files[i] = file.Apply(edits)
 	}
 	return s.With(files...)
-}
-
-// Outdated reports whether a file that the snapshot has read from disk has
-// changed there since.
-func (s *Snapshot) Outdated() bool {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	for path, old := range s.read {
-		if now, err := s.workspace.read(path); err != nil || now.Text != old.Text {
-			return true
-		}
-	}
-	return false
-}
-
-// Source returns the text of the file at an absolute path.
-func (s *Snapshot) Source(path string) (*source.File, error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return s.source(path)
-}
-
-func (s *Snapshot) source(path string) (*source.File, error) {
-	if file := cmp.Or(s.unsaved[path], s.read[path]); file != nil {
-		return file, nil
-	}
-	file, err := s.workspace.read(path)
-	if err == nil {
-		s.read[path] = file
-	}
-	return file, err
 }
 
 // Syntax returns the parsed CafeOBJ file at an absolute path.

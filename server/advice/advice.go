@@ -42,17 +42,27 @@ type Goal struct {
 
 // Adviser finds the suggestions for one goal. Goroutines may share it.
 type Adviser interface {
-	// Prepare does the slow work that known lemmas need, and Learn all slow work.
-	// Their results are kept.
-	Prepare(context.Context) error
-	Learn(context.Context) error
-	// Glimpsed is closed once Advise is worth calling, though Prepare goes on.
+	// Preparation is the slow work that known lemmas need, which many goals share.
+	// Lesson is all slow work for this goal.
+	Preparation() Task
+	Lesson() Task
+	// Glimpsed is closed once Advise is worth calling, though the preparation goes on.
 	Glimpsed() <-chan struct{}
 	// Advise is quick, and uses whatever has been prepared.
 	Advise(context.Context, Options) (Advice, error)
 	// Close returns the best known lemmas that close the goal, or nil. pending
 	// has what earlier calls have made rest on what, and gains this call's part.
 	Close(ctx context.Context, pending Derivations) *Suggestion
+}
+
+// Task is slow work whose results are kept.
+type Task struct {
+	// Key is comparable, and the same for the same work in any snapshot.
+	Key   any
+	Title string
+	// Done is set if it had been finished when it was asked for.
+	Done bool
+	Run  func(context.Context) error
 }
 
 // Options say what advice is wanted.
@@ -68,7 +78,7 @@ type Options struct {
 type Advice interface {
 	// Closable reports whether a known lemma closes the goal.
 	Closable() bool
-	// Outdated reports whether Prepare has since found something against it.
+	// Outdated reports whether the preparation has since found something against it.
 	Outdated() bool
 	// Suggestions returns the best, in order, with what has been learned by now.
 	Suggestions(context.Context) []Suggestion

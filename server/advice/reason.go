@@ -2,6 +2,7 @@ package advice
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type Reason struct {
 	Statement string `json:"statement"`
 	// Ranks has its place, from 1, under each classic selector that sees it.
 	Ranks map[selectors.Selector]int `json:"ranks"`
+	// Why says the same as Ranks and UsedBy, in words.
+	Why string `json:"why"`
 	// UsedBy lists finished proofs that use it, those most like this goal first.
 	UsedBy []Place `json:"usedBy,omitempty"`
 }
@@ -50,7 +53,22 @@ func Explain(library *selectors.Library, q *selectors.Query, ids []selectors.ID,
 			}
 		}
 	}
+	for id, reason := range reasons {
+		reason.Why = reason.inWords()
+		reasons[id] = reason
+	}
 	return reasons
+}
+
+func (r Reason) inWords() string {
+	var uses []string
+	for _, place := range r.UsedBy {
+		uses = append(uses, fmt.Sprintf("%s at %s:%d", place.Name, filepath.Base(place.File), place.Line))
+	}
+	if len(uses) == 0 {
+		return "It is " + r.Ranking() + "."
+	}
+	return "It is " + r.Ranking() + ". Used by " + strings.Join(uses, ", ") + "."
 }
 
 // Ranking says in words where the classic selectors put the lemma.

@@ -32,7 +32,7 @@ func newInvocation(ctx context.Context, command *cobra.Command, f flags) (*invoc
 	here, err := os.Getwd()
 	return &invocation{
 		Command: command, flags: f, here: here, given: map[string]string{},
-		options: workspace.Options{Roots: []string{here}, Load: workspace.Absolute(here, f.load), Libraries: workspace.Absolute(here, f.libraries)},
+		options: workspace.Options{Roots: []string{here}, Settings: []workspace.Settings{workspace.Settings{Load: f.load, Libraries: f.libraries}.From(here)}},
 		checker: languages.New(ctx, cache.Open(), func(message string) { command.PrintErrln("lemmata:", message) }),
 	}, err
 }
@@ -61,7 +61,7 @@ func (in *invocation) open(ctx context.Context, args []string) error {
 		}
 	}
 	snapshot := workspace.New().Snapshot(in.options)
-	for _, path := range in.options.Load {
+	for _, path := range in.options.Settings[0].Load {
 		if _, err := snapshot.Syntax(path); err != nil {
 			return err
 		}

@@ -64,15 +64,17 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 	// The quick answers come first, so that a time limit costs only conjectures.
 	options, all := advice.Options{Selector: selector, Top: f.top, Explain: f.explain || in.json}, make([]advice.Advice, len(goals))
 	for i, goal := range goals {
-		if err := goal.adviser.Prepare(ctx); err == nil {
-			all[i], _ = goal.adviser.Advise(ctx, options)
-		} else if ctx.Err() == nil {
+		err := goal.adviser.Preparation().Run(ctx)
+		if err == nil {
+			all[i], err = goal.adviser.Advise(ctx, options)
+		}
+		if err != nil && ctx.Err() == nil {
 			in.PrintErrf("%s:%d: %v\n", goal.File, goal.Line, err)
 		}
 	}
 	for i := range goals {
 		if goal := &goals[i]; all[i] != nil {
-			_ = goal.adviser.Learn(ctx) // without conjectures, the rest still stands
+			_ = goal.adviser.Lesson().Run(ctx) // without conjectures, the rest still stands
 			best, commands := advice.Shown(all[i].Suggestions(ctx), f.top)
 			for _, command := range commands {
 				goal.Commands = append(goal.Commands, command.Text)
@@ -130,7 +132,10 @@ func (f *suggestFlags) goals(in *invocation) ([]adviceJSON, error) {
 // readInput returns the text of a file, or of standard input for "-".
 func readInput(in *invocation, path string) (string, error) {
 	if path == "-" {
-		data, err := io.ReadAll(io.LimitReader(in.InOrStdin(), source.MaxFileSize))
+		data, err := io.ReadAll(io.LimitReader(in.InOrStdin(), source.MaxFileSize+1))
+		if len(data) > source.MaxFileSize {
+			err = fmt.Errorf("standard input is larger than the limit of %d MB", source.MaxFileSize>>20)
+		}
 		return string(data), err
 	}
 	file, err := source.Read(path)

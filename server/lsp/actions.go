@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"lemmata/analysis/source"
 	"lemmata/selectors"
@@ -27,74 +26,50 @@ var (
 	panel = advice.Options{Selector: selectors.Best, Top: 20, Explain: true}
 )
 
-// actionData lets a client tell actions apart without reading their titles.
-type actionData struct {
-	Kind   advice.Kind `json:"kind"`
-	Closes bool        `json:"closes"`
-}
-
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return nil, nil
 	}
-	v, checked, err := s.check(ctx, params.TextDocument.URI)
-	if checked == nil || err != nil {
+	r := s.beginEdit(ctx, params.TextDocument.URI)
+	if r == nil {
+		return nil, nil
+	}
+	report, err := s.report(ctx, r)
+	if err != nil {
 		return nil, err
 	}
-	file := checked.File
-	goal := checked.GoalAt(spanOf(file, params.Range))
+	goal := report.GoalAt(spanOf(r.File, params.Range))
 	if goal == nil || goal.Status != advice.Open {
 		return nil, nil
 	}
-	suggestions, err := s.advise(ctx, v, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
+	suggestions, err := s.advise(ctx, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
 	if err != nil {
 		return nil, err
 	}
 	var diagnostics []protocol.Diagnostic
-	for _, d := range checked.Diagnostics {
+	for _, d := range report.Diagnostics {
 		if d.Code == source.OpenGoal && d.Span == goal.Span {
-			diagnostics = append(diagnostics, toProtocol(file, d))
+			diagnostics = append(diagnostics, toProtocol(r.File, d))
 		}
 	}
 	// VS Code sorts by kind, diagnostics and preference. With those alike, and
 	// the first preferred, it keeps our order; the numbers show it elsewhere.
 	var actions []protocol.CommandOrCodeAction
-	for i, suggestion := range slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 }) {
-		data, err := protocol.Marshal(actionData{suggestion.Kind, suggestion.Closes})
-		if err != nil {
-			return nil, err
+	suggestions = slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 })
+	for i, action := range s.offer(r.view, suggestions) {
+		action.Title = fmt.Sprintf("%d. %s", i+1, action.Title)
+		action.Diagnostics, action.IsPreferred = diagnostics, new(i == 0 && suggestions[i].Closes)
+		if !s.can.resolvesEdits {
+			action.Edit = s.workspaceEdit(r.view, suggestions[i].Edits)
 		}
-		actions = append(actions, &protocol.CodeAction{
-			Title: fmt.Sprintf("%d. %s", i+1, suggestion.Title), Kind: new(protocol.CodeActionKindQuickFix),
-			Diagnostics: diagnostics, IsPreferred: new(i == 0 && suggestion.Closes),
-			Edit: s.workspaceEdit(v, suggestion.Edits), Data: data,
-		})
+		actions = append(actions, action)
 	}
 	return actions, ctx.Err()
 }
 
-// check begins a request that takes time. The result is nil if the document is
-// not open.
-func (s *server) check(ctx context.Context, u uri.URI) (*view, *advice.Report, error) {
-	v := s.view()
-	d, ok := v.documents[u]
-	if !ok {
-		return nil, nil, nil
-	}
-	release(ctx)
-	// An edit to a file that has changed on disk would damage it.
-	if v.snapshot.Outdated() {
-		if v = s.update(focus{uri: u}, nil); v.documents[u] != d {
-			return nil, nil, protocol.ErrContentModified
-		}
-	}
-	checked, err := s.checker.Check(ctx, v.snapshot, d.Path)
-	return v, checked, err
-}
-
 // advise returns the best suggestions, and after them any proof commands.
-func (s *server) advise(ctx context.Context, v *view, goal *advice.Goal, options advice.Options, invoked bool) ([]advice.Suggestion, error) {
-	found, err := s.await(ctx, v, goal.Adviser, options, invoked)
+func (s *server) advise(ctx context.Context, goal *advice.Goal, options advice.Options, invoked bool) ([]advice.Suggestion, error) {
+	found, err := s.await(ctx, goal.Adviser, options, invoked)
 	if err != nil {
 		return nil, err
 	}
@@ -104,12 +79,11 @@ func (s *server) advise(ctx context.Context, v *view, goal *advice.Goal, options
 
 // await waits briefly for the learner if the user asked. What the learner has
 // not finished by then goes on in the background.
-func (s *server) await(ctx context.Context, v *view, adviser advice.Adviser, options advice.Options, invoked bool) (advice.Advice, error) {
-	if !invoked {
+func (s *server) await(ctx context.Context, adviser advice.Adviser, options advice.Options, invoked bool) (advice.Advice, error) {
+	if s.tasks.start(adviser.Preparation(), invoked); !invoked {
 		return adviser.Advise(ctx, options)
 	}
-	start := time.Now()
-	learned := s.inBackground(func() { _ = adviser.Learn(v.ctx) }) // a failure means only less to offer
+	start, learned := time.Now(), s.tasks.start(adviser.Lesson(), true)
 	await := func(sooner <-chan struct{}, patience time.Duration) {
 		select {
 		case <-sooner:
@@ -133,34 +107,4 @@ func (s *server) await(ctx context.Context, v *view, adviser advice.Adviser, opt
 			return found, nil
 		}
 	}
-}
-
-func (s *server) workspaceEdit(v *view, edits []source.Edit) *protocol.WorkspaceEdit {
-	result := &protocol.WorkspaceEdit{}
-	for _, file := range source.Edited(edits) {
-		target := protocol.OptionalVersionedTextDocumentIdentifier{}
-		target.URI = uri.File(file.Path)
-		for _, d := range v.documents {
-			if d.Path == file.Path {
-				target.URI, target.Version = d.uri, new(d.version)
-			}
-		}
-		var plain []protocol.TextEdit
-		var elements []protocol.TextDocumentEditElement
-		for _, edit := range edits {
-			if edit.File.Path == file.Path {
-				change := protocol.TextEdit{Range: rangeOf(file, edit.Span), NewText: edit.Text}
-				plain, elements = append(plain, change), append(elements, &change)
-			}
-		}
-		if s.versionedEdits {
-			result.DocumentChanges = append(result.DocumentChanges, &protocol.TextDocumentEdit{TextDocument: target, Edits: elements})
-			continue
-		}
-		if result.Changes == nil {
-			result.Changes = map[uri.URI][]protocol.TextEdit{}
-		}
-		result.Changes[target.URI] = plain
-	}
-	return result
 }

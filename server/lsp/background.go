@@ -1,127 +1,81 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
-	"go.uber.org/zap"
-
-	"lemmata/analysis/source"
 	"lemmata/server/advice"
 )
 
 // pauseBeforeLearning keeps the learner off the processor between keystrokes.
 const pauseBeforeLearning = 150 * time.Millisecond
 
-// inBackground runs work so that a panic costs only that work. The channel is
-// closed when it is over.
-func (s *server) inBackground(work func()) <-chan struct{} {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer func() {
-			if fault := recover(); fault != nil {
-				s.log.Error("panic in the background", zap.Any("fault", fault), zap.Stack("stack"))
-			}
-		}()
-		work()
-	}()
-	return done
-}
-
 // refresh publishes the diagnostics of every document, since a change to one
 // may matter to all, and then learns about their open goals. It starts where
 // the user is.
 func (s *server) refresh(v *view, at focus) {
 	s.publisher.clearClosed(v)
-	documents := slices.SortedFunc(maps.Values(v.documents), func(a, b document) int { return cmp.Compare(a.uri, b.uri) })
-	if i := slices.IndexFunc(documents, func(d document) bool { return d.uri == at.uri }); i > 0 {
-		documents[0], documents[i] = documents[i], documents[0]
+	uris := slices.Sorted(maps.Keys(v.documents))
+	if i := slices.Index(uris, at.uri); i > 0 {
+		uris[0], uris[i] = uris[i], uris[0]
 	}
 	var goals []*advice.Goal
-	for _, d := range documents {
-		checked, err := s.checker.Check(v.ctx, v.snapshot, d.Path)
-		if err != nil {
+	for _, u := range uris {
+		c := v.checks[u]()
+		if <-c.done; v.ctx.Err() != nil {
 			return
 		}
-		s.publisher.publish(v.ctx, d, checked.Diagnostics)
-		goals = append(goals, checked.OpenGoalsFrom(at.offset)...)
+		if c.report != nil {
+			s.publisher.publish(v.ctx, v.documents[u], c.report.Diagnostics)
+			goals = append(goals, c.report.OpenGoalsFrom(at.offset)...)
+		}
 	}
 	select {
 	case <-v.ctx.Done():
-		return
 	case <-time.After(pauseBeforeLearning):
+		// An editor asks again by itself only about the document that it has changed.
+		if len(uris) > 1 || len(uris) == 1 && at.uri == "" {
+			s.inBackground(s.askToAskAgain)
+		}
+		s.learn(v, goals)
 	}
+}
+
+func (s *server) askToAskAgain() {
+	ask := func(can bool, refresh func(context.Context) error) {
+		if can {
+			_ = refresh(s.ctx) // at worst it shows the old ones until the next edit
+		}
+	}
+	ask(s.can.refreshesLenses, s.client.CodeLensRefresh)
+	ask(s.can.refreshesHints, s.client.InlayHintRefresh)
+	ask(s.can.refreshesTokens, s.client.SemanticTokensRefresh)
+}
+
+// learn runs the tasks of some goals, one at a time, until the view is replaced.
+func (s *server) learn(v *view, goals []*advice.Goal) {
+	var wanted []advice.Task
+	for _, goal := range goals {
+		wanted = append(wanted, goal.Adviser.Preparation(), goal.Adviser.Lesson())
+	}
+	s.tasks.makeWayFor(wanted)
 	for i, goal := range goals {
-		if i == 0 { // reads the project's other proofs, so that the first request need not
-			_, _ = goal.Adviser.Advise(v.ctx, menu)
+		for n, task := range []func() advice.Task{goal.Adviser.Preparation, goal.Adviser.Lesson} {
+			select {
+			case <-s.tasks.start(task(), false):
+			case <-v.ctx.Done():
+			}
+			if v.ctx.Err() != nil {
+				return
+			}
+			if s.tasks.isDeclined(task()) {
+				break
+			}
+			if i == 0 && n == 0 { // reads the project's other proofs, so that the first request need not
+				_, _ = goal.Adviser.Advise(v.ctx, menu)
+			}
 		}
-		if err := goal.Adviser.Learn(v.ctx); v.ctx.Err() != nil {
-			return
-		} else if err != nil {
-			s.log.Warn("nothing was learned", zap.String("goal", goal.Name), zap.Error(err))
-		}
-	}
-}
-
-// publisher sends diagnostics, never older ones after newer ones.
-type publisher struct {
-	client protocol.Client
-	log    *zap.Logger
-
-	lock sync.Mutex
-	sent map[uri.URI]sentDiagnostics
-}
-
-type sentDiagnostics struct {
-	document    document
-	diagnostics []source.Diagnostic
-}
-
-// publish does nothing if ctx has ended: a newer view will do it.
-func (p *publisher) publish(ctx context.Context, d document, diagnostics []source.Diagnostic) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if old := p.sent[d.uri]; ctx.Err() != nil || old.document == d && slices.Equal(old.diagnostics, diagnostics) {
-		return
-	}
-	params := &protocol.PublishDiagnosticsParams{URI: d.uri, Version: protocol.NewOptional(d.version)}
-	for _, diagnostic := range diagnostics {
-		params.Diagnostics = append(params.Diagnostics, toProtocol(d.File, diagnostic))
-	}
-	p.sent[d.uri] = sentDiagnostics{d, diagnostics}
-	p.send(ctx, params)
-}
-
-func (p *publisher) clearClosed(v *view) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	for u := range p.sent {
-		if _, open := v.documents[u]; !open && v.ctx.Err() == nil {
-			delete(p.sent, u)
-			p.send(v.ctx, &protocol.PublishDiagnosticsParams{URI: u})
-		}
-	}
-}
-
-func (p *publisher) send(ctx context.Context, params *protocol.PublishDiagnosticsParams) {
-	if err := p.client.PublishDiagnostics(context.WithoutCancel(ctx), params); err != nil {
-		p.log.Warn("diagnostics were not sent", zap.Error(err))
-	}
-}
-
-func toProtocol(file *source.File, d source.Diagnostic) protocol.Diagnostic {
-	return protocol.Diagnostic{
-		Range:    rangeOf(file, d.Span),
-		Severity: protocol.DiagnosticSeverity(d.Severity),
-		Code:     protocol.String(d.Code),
-		Source:   protocol.NewOptional("lemmata"),
-		Message:  protocol.String(d.Message),
 	}
 }

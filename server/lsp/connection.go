@@ -4,7 +4,8 @@
 // Messages are handled in order on the connection's read loop, so a request
 // always sees the changes sent before it. A request that takes time first takes
 // the current [view], which never changes, and then releases the loop. Checking
-// and learning run in the background, and each change cancels the last one's.
+// runs in the background, and each change cancels the last one's. Learning is
+// made of [tasks], which go on across changes.
 package lsp
 
 import (
@@ -49,6 +50,15 @@ func (Codec) Marshal(value any) ([]byte, error) { return protocol.Marshal(value)
 
 // Unmarshal implements [jsonrpc2.Codec].
 func (Codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
+
+// encode is for values of our own, which always can be.
+func encode(value any) protocol.LSPAny {
+	data, err := protocol.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
 
 type releaseKey struct{}
 

@@ -13,6 +13,8 @@ type goalResult struct {
 	Goal        goalInfo         `json:"goal"`
 	Assumptions []string         `json:"assumptions"`
 	Suggestions []goalSuggestion `json:"suggestions"`
+	// Learning is set if there may be more to offer soon.
+	Learning bool `json:"learning"`
 }
 
 type goalInfo struct {
@@ -26,6 +28,8 @@ type goalInfo struct {
 type goalSuggestion struct {
 	advice.Suggestion
 	Edit *protocol.WorkspaceEdit `json:"edit,omitempty"`
+	// Action resolves to the same edit, for as long as that is safe.
+	Action *protocol.CodeAction `json:"action,omitempty"`
 }
 
 // goalParams are those of lemmata/goal and, with a sequent, of lemmata/suggest.
@@ -33,15 +37,21 @@ type goalParams struct {
 	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
 	Position     protocol.Position               `json:"position"`
 	Sequent      string                          `json:"sequent"`
+	// Wait allows a short wait for the learner.
+	Wait bool `json:"wait"`
 }
 
 // goal describes the goal of the passage or the script at a position, or returns nil.
 func (s *server) goal(ctx context.Context, params goalParams) (*goalResult, error) {
-	v, checked, err := s.check(ctx, params.TextDocument.URI)
-	if checked == nil || err != nil {
+	r := s.beginEdit(ctx, params.TextDocument.URI)
+	if r == nil {
+		return nil, nil
+	}
+	report, err := s.report(ctx, r)
+	if err != nil {
 		return nil, err
 	}
-	goal := checked.GoalNear(spanAt(checked.File, params.Position))
+	goal := report.GoalNear(spanAt(r.File, params.Position))
 	if goal == nil {
 		return nil, nil
 	}
@@ -51,19 +61,23 @@ func (s *server) goal(ctx context.Context, params goalParams) (*goalResult, erro
 		}
 	}
 	result := &goalResult{
-		Goal:        goalInfo{goal.Name, goal.Status, rangeOf(checked.File, goal.Span), goal.Remaining},
+		Goal:        goalInfo{goal.Name, goal.Status, rangeOf(r.File, goal.Span), goal.Remaining},
 		Assumptions: goal.Assumptions(),
 	}
 	if goal.Adviser == nil {
 		return result, nil
 	}
-	suggestions, err := s.advise(ctx, v, goal, panel, true)
-	for _, suggestion := range suggestions {
-		shown := goalSuggestion{Suggestion: suggestion}
-		if len(suggestion.Edits) > 0 {
-			shown.Edit = s.workspaceEdit(v, suggestion.Edits)
+	// Asked first, since a lesson that ends during the advising may have come too late for it.
+	learned := goal.Adviser.Lesson().Done
+	suggestions, err := s.advise(ctx, goal, panel, params.Wait)
+	for i, action := range s.offer(r.view, suggestions) {
+		shown := goalSuggestion{Suggestion: suggestions[i], Action: action}
+		if action != nil {
+			shown.Edit = s.workspaceEdit(r.view, shown.Edits)
 		}
 		result.Suggestions = append(result.Suggestions, shown)
 	}
+	closable := len(suggestions) > 0 && suggestions[0].Kind == advice.Lemma && suggestions[0].Closes
+	result.Learning = !learned && !closable && !s.tasks.isDeclined(goal.Adviser.Preparation()) && !s.tasks.isDeclined(goal.Adviser.Lesson())
 	return result, err
 }

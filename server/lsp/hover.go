@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -17,8 +16,12 @@ var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
 
 // Hover on an open goal explains its best suggestions.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	v, checked, err := s.check(ctx, params.TextDocument.URI)
-	if checked == nil || err != nil {
+	r := s.begin(ctx, params.TextDocument.URI)
+	if r == nil {
+		return nil, nil
+	}
+	checked, err := s.report(ctx, r)
+	if err != nil {
 		return nil, err
 	}
 	at := spanAt(checked.File, params.Position)
@@ -26,7 +29,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	if goal == nil || goal.Status != advice.Open || !goal.Span.Touches(at) {
 		return nil, nil
 	}
-	suggestions, err := s.advise(ctx, v, goal, hover, false)
+	suggestions, err := s.advise(ctx, goal, hover, false)
 	if len(suggestions) == 0 {
 		return nil, err
 	}
@@ -41,14 +44,7 @@ func explanation(suggestions []advice.Suggestion) string {
 	for i, suggestion := range suggestions {
 		blocks = append(blocks, fmt.Sprintf("**%d.** %s", i+1, asText(suggestion.Title)))
 		for _, reason := range suggestion.Reasons {
-			why := "It is " + reason.Ranking() + "."
-			for n, place := range reason.UsedBy {
-				if why += map[bool]string{true: " Used by ", false: ", "}[n == 0]; place.Name != "" {
-					why += place.Name + " at "
-				}
-				why += fmt.Sprintf("%s:%d", filepath.Base(place.File), place.Line)
-			}
-			blocks = append(blocks, asCode(reason.Lemma+": "+reason.Statement), asText(why))
+			blocks = append(blocks, asCode(reason.Lemma+": "+reason.Statement), asText(reason.Why))
 		}
 	}
 	return strings.Join(blocks, "\n\n")

@@ -44,7 +44,7 @@ func actionOf(t *testing.T, editor *lsptest.Editor, path string, at protocol.Pos
 	t.Helper()
 	for range 100 {
 		for _, action := range editor.Actions(path, at, protocol.CodeActionTriggerKindInvoked) {
-			if string(action.Data) == `{"kind":"`+kind+`","closes":true}` && *action.Kind == protocol.CodeActionKindQuickFix {
+			if strings.HasPrefix(string(action.Data), `{"kind":"`+kind+`","closes":true,`) && *action.Kind == protocol.CodeActionKindQuickFix {
 				return action
 			}
 		}

@@ -30,7 +30,7 @@ func TestAPVSActionAddsAStepAndLeavesTheGoalOpen(t *testing.T) {
 	editor, path := openTheory(t)
 	awaitCount(editor, path, 3)
 	for _, action := range editor.Actions(path, editor.Find(path, "climb_together"), protocol.CodeActionTriggerKindInvoked) {
-		if strings.Contains(action.Title, "dist_shift") && string(action.Data) == `{"kind":"lemma","closes":false}` {
+		if strings.Contains(action.Title, "dist_shift") && strings.HasPrefix(string(action.Data), `{"kind":"lemma","closes":false,`) {
 			editor.Apply(action.Edit)
 		}
 	}

@@ -1,12 +1,12 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -30,19 +30,24 @@ type server struct {
 	protocol.UnimplementedServer
 
 	ctx       context.Context // ends with the connection
+	client    protocol.Client
 	version   string
 	log       *zap.Logger
 	workspace *workspace.Workspace
 	checker   *languages.Checker
 	publisher publisher
+	watcher   *watcher
+	tasks     tasks
+	offers    *lru.Cache[int64, *offer]
+	// cancels has, by its token, what stops each piece of work that shows progress.
+	cancels sync.Map
+	serial  atomic.Int64 // numbers offers and tokens
+	pulling sync.Mutex
 
 	phase  atomic.Int32
 	exited chan struct{}
 	exit   func()
-
-	// These are set by initialize.
-	options        workspace.Options
-	versionedEdits bool
+	can    abilities // set by initialize
 
 	lock    sync.Mutex
 	current *view
@@ -50,18 +55,24 @@ type server struct {
 
 func newServer(ctx context.Context, client protocol.Client, version string, log *zap.Logger) *server {
 	s := &server{
-		ctx: ctx, version: version, log: log, workspace: workspace.New(),
+		ctx: ctx, client: client, version: version, log: log,
 		publisher: publisher{client: client, log: log, sent: map[uri.URI]sentDiagnostics{}},
+		offers:    workspace.NewCache[int64, *offer](maxOffers),
 		exited:    make(chan struct{}),
-		current:   &view{cancel: func() {}},
+		current:   &view{state: state{documents: map[uri.URI]document{}}, cancel: func() {}},
 	}
-	s.checker = languages.New(ctx, cache.Open(), func(message string) {
-		if err := client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: message}); err != nil {
-			log.Warn(message, zap.Error(err))
-		}
-	})
+	s.tasks = tasks{server: s, jobs: map[any]*job{}, declined: map[any]bool{}}
+	s.watcher = newWatcher(ctx, log, func() { s.update(focus{}, nil) })
+	s.workspace = workspace.NewWatched(s.watcher.add)
+	s.checker = languages.New(ctx, cache.Open(), func(message string) { s.tell(protocol.MessageTypeInfo, message) })
 	s.exit = sync.OnceFunc(func() { close(s.exited) })
 	return s
+}
+
+func (s *server) tell(kind protocol.MessageType, message string) {
+	if err := s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: kind, Message: message}); err != nil {
+		s.log.Warn(message, zap.Error(err))
+	}
 }
 
 // admit refuses the messages that the phase does not allow.
@@ -78,55 +89,26 @@ func (s *server) admit(method string) error {
 	return nil
 }
 
-// settings are the editor's initialization options.
-type settings struct {
-	// Load lists CafeOBJ files to read first, and Libraries the roots of PVS
-	// libraries. Both are paths from the first workspace folder.
-	Load      []string `json:"load"`
-	Libraries []string `json:"libraries"`
-}
-
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.options.Roots = rootsOf(params)
-	var given settings
-	if len(params.InitializationOptions) > 0 {
-		if err := protocol.Unmarshal(params.InitializationOptions, &given); err != nil {
-			s.log.Warn("the initialization options are ignored", zap.Error(err))
-		}
-	}
-	root := cmp.Or(s.options.Roots...)
-	s.options.Load, s.options.Libraries = workspace.Absolute(root, given.Load), workspace.Absolute(root, given.Libraries)
-	if w := params.Capabilities.Workspace; w != nil && w.WorkspaceEdit != nil && w.WorkspaceEdit.DocumentChanges != nil {
-		s.versionedEdits = *w.WorkspaceEdit.DocumentChanges
-	}
+	s.can = abilitiesOf(params.Capabilities)
 	s.phase.Store(int32(running))
-	s.update(focus{}, nil)
-	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: "lemmata", Version: protocol.NewOptional(s.version)},
-		Capabilities: protocol.ServerCapabilities{
-			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
-			},
-			HoverProvider:      protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
-		},
-	}, nil
-}
-
-func rootsOf(params *protocol.InitializeParams) (roots []string) {
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // a client without workspace folders sends nothing else
 		folders = append(folders, protocol.WorkspaceFolder{URI: *root})
 	}
-	for _, folder := range folders {
-		if folder.URI.IsFile() {
-			roots = append(roots, filepath.Clean(folder.URI.FsPath()))
-		}
-	}
-	return roots
+	s.configure(func(c *configuration) {
+		c.folders, c.pushed = pathsOf(folders), slices.Clone(params.InitializationOptions)
+	})
+	return &protocol.InitializeResult{
+		ServerInfo:   protocol.ServerInfo{Name: "lemmata", Version: protocol.NewOptional(s.version)},
+		Capabilities: capabilities(),
+	}, nil
 }
 
-func (s *server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
+	s.pullSettings()
+	return nil
+}
 
 func (s *server) Shutdown(context.Context) error {
 	s.phase.Store(int32(shutDown))
@@ -144,7 +126,7 @@ func (s *server) Request(ctx context.Context, method string, params any) (any, e
 	if method != "lemmata/goal" && method != "lemmata/suggest" {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "there is no method %q", method)
 	}
-	var asked goalParams
+	asked := goalParams{Wait: true}
 	raw, _ := params.(protocol.LSPAny)
 	if err := protocol.Unmarshal(raw, &asked); err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())

@@ -14,27 +14,13 @@ import (
 	"lemmata/analysis/pvs/syntax"
 	"lemmata/analysis/pvs/theory"
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace"
 )
 
 // maxSavedSize is the size, in bytes, above which a .prf file is not read.
 const maxSavedSize = 256 << 20
 
 var errTooLarge = errors.New("it is larger than the limit of 256 MB")
-
-// Stamp changes when a file does. It is zero if there is no file.
-type Stamp struct{ Size, Time int64 }
-
-// StampOf returns the stamp of the file at a path.
-func StampOf(path string) Stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Stamp{}
-	}
-	return Stamp{info.Size(), info.ModTime().UnixNano()}
-}
-
-// IsTheoryFile reports whether a file's name says that it is PVS.
-func IsTheoryFile(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pvs") }
 
 // SavedPath returns the path of the .prf file that belongs to a .pvs file.
 func SavedPath(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) + ".prf" }
@@ -46,7 +32,7 @@ func ReadSavedText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	size := StampOf(path).Size
+	size := source.StampOf(path).Size
 	if size > maxSavedSize {
 		return "", &fs.PathError{Op: "read", Path: path, Err: errTooLarge}
 	}
@@ -60,7 +46,7 @@ func ReadSavedText(path string) (string, error) {
 type file struct {
 	*record
 	source *source.File
-	stamp  Stamp
+	stamp  source.Stamp
 	// parsed is set if the record has just been made, to spare parsing again.
 	parsed *syntax.File
 }
@@ -76,7 +62,7 @@ type folder struct {
 func theoryFiles(path string) (names []string) {
 	entries, _ := os.ReadDir(path) // an unreadable folder has no theories
 	for _, entry := range entries {
-		if !entry.IsDir() && IsTheoryFile(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+		if !entry.IsDir() && workspace.IsPVS(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
@@ -91,13 +77,13 @@ func (f *folder) isCurrent() bool {
 }
 
 func (f *file) isCurrent(path string) bool {
-	return StampOf(path) == f.stamp && StampOf(SavedPath(path)) == f.SavedStamp
+	return source.StampOf(path) == f.stamp && source.StampOf(SavedPath(path)) == f.SavedStamp
 }
 
 // readFile brings a file up to date, keeping what still holds of an old
 // record, which may be nil.
 func readFile(path string, old *record) *file {
-	f := &file{record: old, stamp: StampOf(path)}
+	f := &file{record: old, stamp: source.StampOf(path)}
 	if old == nil {
 		f.record = &record{Name: filepath.Base(path)}
 	}
@@ -113,7 +99,7 @@ func readFile(path string, old *record) *file {
 			updated.Outlines = append(updated.Outlines, theory.OutlineOf(f.source, t))
 		}
 	}
-	if now := StampOf(SavedPath(path)); now != updated.SavedStamp {
+	if now := source.StampOf(SavedPath(path)); now != updated.SavedStamp {
 		text, _ := ReadSavedText(SavedPath(path)) // without it there is only less to learn
 		digest := sha256.New()
 		_, _ = io.Copy(digest, strings.NewReader(text))
@@ -154,7 +140,7 @@ func FoldersBelow(root string) (found []string) {
 		var next []string
 		for _, path := range level[:min(len(level), max(0, maxLibraries-visited))] {
 			entries, _ := os.ReadDir(path)
-			if visited++; slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return IsTheoryFile(e.Name()) }) {
+			if visited++; slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return workspace.IsPVS(e.Name()) }) {
 				found = append(found, path)
 			}
 			for _, entry := range entries {

@@ -208,10 +208,7 @@ func (x *Index) Open(tree *syntax.File) []*theory.Theory {
 	for i, t := range tree.Theories {
 		outlines[i] = theory.OutlineOf(tree.Source, t)
 	}
-	path := tree.Source.Path
-	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(folder, filepath.Base(path))
-	}
+	path := filepath.Join(source.Real(filepath.Dir(tree.Source.Path)), filepath.Base(tree.Source.Path))
 	theories := x.theoriesOf(path, outlines, func() *syntax.File { return tree })
 	theory.Link(theories, func(from *theory.Theory, imported theory.Import) *theory.Theory {
 		if i := slices.IndexFunc(theories, func(t *theory.Theory) bool { return slices.Contains(namesOf(t), imported.Theory) }); i >= 0 && imported.Library == "" {

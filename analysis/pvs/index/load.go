@@ -14,6 +14,7 @@ import (
 	"lemmata/analysis/pvs/theory"
 	"lemmata/analysis/workspace/cache"
 	"lemmata/analysis/workspace/parallel"
+	"lemmata/analysis/workspace/progress"
 )
 
 // loadingMemory is where the garbage collector starts to work harder during a
@@ -139,7 +140,11 @@ func (x *Index) sketch(ctx context.Context) error {
 			}
 		}
 	}
-	return parallel.Each(ctx, len(jobs), func(i int) { jobs[i]() })
+	meter := progress.Expect(ctx, len(jobs))
+	return parallel.Each(ctx, len(jobs), func(i int) {
+		jobs[i]()
+		meter.Step()
+	})
 }
 
 // save stores the folders whose records are not those in the cache.

@@ -37,7 +37,7 @@ type record struct {
 	// Saved are the proofs in the .prf. The stamp saves hashing a large file again.
 	Saved      []Proof
 	SavedHash  hash
-	SavedStamp Stamp
+	SavedStamp source.Stamp
 }
 
 // Content is what a theory states and defines.

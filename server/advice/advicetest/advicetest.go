@@ -19,7 +19,7 @@ type T interface {
 
 // Suggestions waits for all that can be learned about a goal, and returns the result.
 func Suggestions(t T, goal *advice.Goal) []advice.Suggestion {
-	if err := goal.Adviser.Learn(t.Context()); err != nil {
+	if err := goal.Adviser.Lesson().Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	found, err := goal.Adviser.Advise(t.Context(), advice.Options{Selector: selectors.Best, Top: 100, Explain: true})

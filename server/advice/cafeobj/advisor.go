@@ -101,7 +101,7 @@ const (
 
 // Close never makes two lemmas rest on each other.
 func (r *request) Close(ctx context.Context, pending advice.Derivations) *advice.Suggestion {
-	if r.Prepare(ctx) != nil {
+	if r.Preparation().Run(ctx) != nil {
 		return nil
 	}
 	found := &findings{request: r, options: advice.Options{Selector: selectors.Best, Top: 1}, pending: pending}

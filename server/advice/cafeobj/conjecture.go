@@ -32,19 +32,19 @@ type closureKey struct {
 	goal      goalKey
 }
 
-// Learn conjectures invariants that close a goal, unless it has before.
-func (r *request) Learn(ctx context.Context) error {
+// Lesson conjectures invariants that close a goal.
+func (r *request) Lesson() advice.Task {
 	found := &findings{request: r, study: r.studyOf(r.Goal.Script)}
 	learned := func() bool { return found.study.conjectures.Contains(keyOf(r.Goal)) }
-	if learned() {
-		return nil
+	run := func(ctx context.Context) error {
+		return found.study.withWorlds(ctx, func() error {
+			if learned() { // while this call waited
+				return nil
+			}
+			return found.learn(ctx)
+		})
 	}
-	return found.study.withWorlds(ctx, func() error {
-		if learned() { // while this call waited
-			return nil
-		}
-		return found.learn(ctx)
-	})
+	return advice.Task{Key: keyOf(r.Goal), Title: "Looking for a lemma for " + r.Goal.Name, Done: learned(), Run: run}
 }
 
 func (a *findings) learn(ctx context.Context) error {
@@ -57,10 +57,10 @@ func (a *findings) learn(ctx context.Context) error {
 		found, err = a.study.learn(ctx, goal)
 	}
 	found = slices.DeleteFunc(found, func(c *conjecture) bool { return a.isKnown(ctx, goal, c) || !a.closesAsText(ctx, goal, c) })
-	if err = cmp.Or(err, ctx.Err()); err == nil {
+	if ctx.Err() == nil { // a limit would be hit again
 		a.study.conjectures.Add(keyOf(a.Goal), found)
 	}
-	return err
+	return cmp.Or(err, ctx.Err())
 }
 
 // isKnown reports whether a conjecture only says again what an invariant does,

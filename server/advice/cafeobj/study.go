@@ -12,8 +12,10 @@ import (
 	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/learner/explore"
 	"lemmata/learner/ilp"
+	"lemmata/server/advice"
 )
 
 // worldSizes has the size of each world that is explored; its index is the
@@ -46,6 +48,7 @@ type study struct {
 
 	tested     sync.Map // from identity to ilp.Verdict
 	dataTested atomic.Bool
+	explored   atomic.Bool
 	glimpsed   chan struct{}
 	glimpse    func() // closes glimpsed
 }
@@ -88,11 +91,15 @@ func (s *study) goal(ctx context.Context, goal workspace.Reduction) (*proof.Goal
 	return goal.Script.Goal(ctx, goal.Command, s.system)
 }
 
-// Prepare samples the reachable states of the module that a goal is in, and
-// tests the known invariants on them. If ctx ends, the worlds that are
-// finished are kept for the next call.
-func (r *request) Prepare(ctx context.Context) error {
-	return r.studyOf(r.Goal.Script).withWorlds(ctx, func() error { return nil })
+// Preparation samples the reachable states of the module that a goal is in, and
+// tests the known invariants on them. If it is cancelled, the worlds that are
+// finished are kept for the next time.
+func (r *request) Preparation() advice.Task {
+	s := r.studyOf(r.Goal.Script)
+	return advice.Task{
+		Key: s, Title: "Exploring the states of " + s.system.Module.Name, Done: s.explored.Load(),
+		Run: func(ctx context.Context) error { return s.withWorlds(ctx, func() error { return nil }) },
+	}
 }
 
 // Glimpsed returns a channel that is closed once the invariants of a goal's
@@ -115,13 +122,16 @@ func (s *study) withWorlds(ctx context.Context, work func() error) error {
 	if terms > maxTerms || s.samples == nil {
 		s.samples, s.described = nil, map[string]bool{}
 	}
+	meter := progress.Expect(ctx, len(worldSizes)-len(s.samples))
 	for s.system.State != nil && len(s.samples) < len(worldSizes) {
 		if err := s.exploreNextWorld(ctx); err != nil {
 			return err
 		}
 		s.glimpse()
+		meter.Step()
 	}
 	s.glimpse()
+	s.explored.Store(true)
 	return work()
 }
 

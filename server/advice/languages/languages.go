@@ -4,7 +4,6 @@ package languages
 import (
 	"context"
 
-	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/workspace"
 	"lemmata/analysis/workspace/cache"
 	"lemmata/server/advice"
@@ -27,7 +26,7 @@ func New(ctx context.Context, store *cache.Store, tell func(string)) *Checker {
 // Check returns the report on the file at an absolute path. If ctx ends first,
 // it returns that error too, and what was not reached is undecided.
 func (c *Checker) Check(ctx context.Context, snapshot *workspace.Snapshot, path string) (*advice.Report, error) {
-	if index.IsTheoryFile(path) {
+	if workspace.IsPVS(path) {
 		return c.PVS.Check(snapshot, path)
 	}
 	return c.cafeobj.Check(ctx, snapshot, path)

@@ -9,7 +9,6 @@ package pvs
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +22,7 @@ import (
 	"lemmata/analysis/workspace"
 	"lemmata/analysis/workspace/cache"
 	"lemmata/selectors"
+	"lemmata/server/advice"
 )
 
 // lookAgainAfter is how long libraries are taken not to have changed on disk.
@@ -75,10 +75,24 @@ func (h *holding) isLoaded() bool {
 	return h.current != nil
 }
 
+// indexing returns the task that first loads the libraries of a document.
+func (a *Advisor) indexing(o *opened) advice.Task {
+	h := o.holding()
+	return advice.Task{Key: h, Title: "Indexing the PVS libraries", Done: h.isLoaded(), Run: func(ctx context.Context) (err error) {
+		if !h.isLoaded() {
+			_, err = a.catalogue(ctx, h, o.folder)
+		}
+		return err
+	}}
+}
+
 // loading is one load, which several requests may wait for.
 type loading struct {
 	done chan struct{}
 	err  error
+	// waiting counts those requests. It is under the holding's lock.
+	waiting int
+	cancel  context.CancelFunc
 }
 
 // holdingFor returns the holding that has a folder, with no links in its path.
@@ -101,14 +115,14 @@ func (a *Advisor) holdingFor(folder string, configured []string) *holding {
 	return h
 }
 
-// catalogue returns one in which a folder is as it is on disk. A load belongs to
-// no request: cancelling one that waits for it loses nothing.
+// catalogue returns one in which a folder is as it is on disk. A load goes on
+// for as long as some request waits for it.
 func (a *Advisor) catalogue(ctx context.Context, h *holding, folder string) (*catalogue, error) {
 	h.lock.Lock()
 	current, wait := h.current, h.loading
 	if current != nil && current.IsCurrent(folder) {
 		if wait == nil && time.Since(h.lookedAt) > lookAgainAfter {
-			a.load(h)
+			a.load(a.ctx, h).waiting++
 		}
 		h.lock.Unlock()
 		return current, nil
@@ -116,16 +130,12 @@ func (a *Advisor) catalogue(ctx context.Context, h *holding, folder string) (*ca
 	// One that is under way may have read the folder before it changed.
 	for loads := 0; loads < 2 && (current == nil || !current.IsCurrent(folder)); loads++ {
 		if wait = h.loading; wait == nil {
-			wait, loads = a.load(h), 1
+			wait, loads = a.load(context.WithoutCancel(ctx), h), 1
 		}
+		wait.waiting++
 		h.lock.Unlock()
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-wait.done:
-		}
-		if wait.err != nil {
-			return nil, wait.err
+		if err := h.await(ctx, wait); err != nil {
+			return nil, err
 		}
 		h.lock.Lock()
 		current = h.current
@@ -134,9 +144,25 @@ func (a *Advisor) catalogue(ctx context.Context, h *holding, folder string) (*ca
 	return current, nil
 }
 
+func (h *holding) await(ctx context.Context, l *loading) error {
+	select {
+	case <-l.done:
+		return l.err
+	case <-ctx.Done():
+	}
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if l.waiting--; l.waiting == 0 && h.loading == l {
+		h.loading = nil
+		l.cancel()
+	}
+	return ctx.Err()
+}
+
 // load starts bringing a holding up to date. The caller has its lock.
-func (a *Advisor) load(h *holding) *loading {
+func (a *Advisor) load(ctx context.Context, h *holding) *loading {
 	l, current := &loading{done: make(chan struct{})}, h.current
+	ctx, l.cancel = context.WithCancel(ctx)
 	h.loading = l
 	go func() {
 		defer func() {
@@ -145,34 +171,29 @@ func (a *Advisor) load(h *holding) *loading {
 			}
 			h.lock.Lock()
 			defer h.lock.Unlock()
-			if h.loading, h.lookedAt = nil, time.Now(); l.err == nil {
-				h.current = current
+			if h.loading == l {
+				if h.loading, h.lookedAt = nil, time.Now(); l.err == nil {
+					h.current = current
+				}
 			}
+			l.cancel()
 			close(l.done)
 		}()
 		if current == nil || !current.IsCurrent() {
-			current, l.err = a.reload(h, current)
+			current, l.err = a.reload(ctx, h, current)
 		}
 	}()
 	return l
 }
 
-func (a *Advisor) reload(h *holding, old *catalogue) (*catalogue, error) {
+func (a *Advisor) reload(ctx context.Context, h *holding, old *catalogue) (*catalogue, error) {
 	go selectors.TrainedModels() // so that the first query need not unpack them
-	x, err := a.loader.Load(a.ctx, h.places, h.more...)
+	x, err := a.loader.Load(ctx, h.places, h.more...)
 	if err != nil {
 		return nil, err
 	}
 	if x.CacheError != nil {
 		a.tellOnce("The index of the PVS libraries cannot be cached, so each start will be slow.")
 	}
-	return newCatalogue(a.ctx, x, old)
-}
-
-// folderOf returns the folder of a file, with no links in its path.
-func folderOf(path string) string {
-	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return folder
-	}
-	return filepath.Dir(path)
+	return newCatalogue(ctx, x, old)
 }

@@ -36,7 +36,7 @@ func errorsIn(report *advice.Report) int {
 // However a theory is damaged, an edit brings no error and leaves every formula as it was.
 func TestEveryEditIsSafe(t *testing.T) {
 	p := newProject(t, library)
-	options := workspace.Options{Libraries: []string{p.root, filepath.Join(p.root, "lib")}}
+	options := workspace.Options{Settings: []workspace.Settings{{Libraries: []string{p.root, filepath.Join(p.root, "lib")}}}}
 	rapid.Check(t, func(t *rapid.T) {
 		check := func(file *source.File) *advice.Report {
 			report, err := p.advisor.Check(workspace.New().Snapshot(options, file), file.Path)

@@ -55,7 +55,7 @@ func newProject(t *testing.T, files ...map[string]string) *project {
 // goal returns the one of the formula named goal in mine/t.pvs.
 func (p *project) goal(text string) (*source.File, *advice.Goal) {
 	file := source.NewFile(filepath.Join(p.root, "mine", "t.pvs"), text)
-	options := workspace.Options{Libraries: []string{p.root, filepath.Join(p.root, "lib")}}
+	options := workspace.Options{Settings: []workspace.Settings{{Libraries: []string{p.root, filepath.Join(p.root, "lib")}}}}
 	report, err := p.advisor.Check(workspace.New().Snapshot(options, file), file.Path)
 	if err != nil || slices.ContainsFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Code != source.OpenGoal }) {
 		p.Fatalf("%s\ngives %v, %v", text, report, err)

@@ -20,15 +20,15 @@ import (
 type opened struct {
 	*document.Document
 	saved      *document.Saved
-	savedStamp index.Stamp
+	savedStamp source.Stamp
 	libraries  []string
 	folder     string
 	holding    func() *holding
 }
 
 // open reads again only what has changed since the last time.
-func (a *Advisor) open(file *source.File, libraries []string) *opened {
-	o := &opened{savedStamp: index.StampOf(index.SavedPath(file.Path)), libraries: libraries, folder: folderOf(file.Path)}
+func (a *Advisor) open(snapshot *workspace.Snapshot, file *source.File, libraries []string) *opened {
+	o := &opened{savedStamp: snapshot.Stamp(index.SavedPath(file.Path)), libraries: libraries, folder: source.Real(filepath.Dir(file.Path))}
 	old, known := a.documents.Get(file.Path)
 	if known = known && slices.Equal(old.libraries, libraries); known && old.savedStamp == o.savedStamp {
 		if o.saved = old.saved; old.Syntax.Source.Text == file.Text {
@@ -66,7 +66,7 @@ func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Repo
 		return nil, err
 	}
 	libraries, badSettings := snapshot.Libraries(path)
-	o := a.open(file, libraries)
+	o := a.open(snapshot, file, libraries)
 	report := &advice.Report{File: file, Diagnostics: slices.Clone(o.Diagnostics)}
 	if badSettings != nil {
 		report.Diagnostics = append(report.Diagnostics, *source.Errorf(file.LineSpan(1), source.Syntax, "%v", badSettings))
@@ -132,7 +132,7 @@ func (r *request) sequentFormulas(hypotheses bool) (texts []string) {
 func (r *request) dumpedSequent() *proof.Sequent {
 	file, goals := r.Syntax.Source.Path, r.formula.Goals()
 	path := filepath.Join(filepath.Dir(file), r.Syntax.Theories[r.formula.Theory].Name+"-"+r.formula.Name+".sequents")
-	if r.formula.Closed || index.StampOf(path).Time < index.StampOf(file).Time {
+	if r.formula.Closed || source.StampOf(path).Time < source.StampOf(file).Time {
 		return nil
 	}
 	dump, err := source.Read(path)

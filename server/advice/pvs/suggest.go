@@ -30,19 +30,13 @@ type request struct {
 	sequent *proof.Sequent
 }
 
-// Prepare loads the libraries. Advise looks for changes since.
-func (r *request) Prepare(ctx context.Context) error {
-	if r.holding().isLoaded() {
-		return nil
-	}
-	_, err := r.catalogue(ctx, r.holding(), r.folder)
-	return err
-}
+// Preparation loads the libraries. Advise looks for changes since.
+func (r *request) Preparation() advice.Task { return r.indexing(r.opened) }
 
-// Learn has nothing more to do.
-func (r *request) Learn(ctx context.Context) error { return r.Prepare(ctx) }
+// Lesson has nothing more to do.
+func (r *request) Lesson() advice.Task { return r.Preparation() }
 
-// Glimpsed never comes before Prepare is done.
+// Glimpsed never comes before the preparation is done.
 func (r *request) Glimpsed() <-chan struct{} { return nil }
 
 // Close finds nothing: without a prover, no lemma is known to close a goal.
