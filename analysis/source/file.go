@@ -24,6 +24,9 @@ func (s Span) Shift(delta int) Span { return Span{s.Start + delta, s.End + delta
 // Touches reports whether the spans overlap or meet.
 func (s Span) Touches(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
 
+// Contains reports whether other lies within the span.
+func (s Span) Contains(other Span) bool { return s.Start <= other.Start && other.End <= s.End }
+
 // DistanceTo returns how many bytes lie between the span and an offset.
 func (s Span) DistanceTo(offset int) int { return max(0, s.Start-offset, offset-s.End) }
 
@@ -78,6 +81,13 @@ func (f *File) StartsLine(offset int) bool { return f.before(offset) == f.Indent
 func (f *File) Indent(offset int) string {
 	before := f.before(offset)
 	return before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+}
+
+// Dedented returns the text of a span for showing: moved to the left margin, with
+// plain line ends, and as valid UTF-8.
+func (f *File) Dedented(s Span) string {
+	text := strings.ReplaceAll(strings.ReplaceAll(f.Slice(s), f.LineEnd(), "\n"), "\r", "")
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\n"+f.Indent(s.Start), "\n"), "?")
 }
 
 // LineEnd returns the line end that the file uses, judged by its first.

@@ -14,6 +14,9 @@ import (
 type Document struct {
 	Syntax  *syntax.File
 	Scripts []*Script
+	// Contexts has, for each item that has terms, the module that it declares,
+	// opens or works in. That may be incomplete.
+	Contexts map[syntax.Node]*module.Module
 	// Diagnostics are those of everything but the scripts' bodies.
 	Diagnostics []source.Diagnostic
 }
@@ -63,29 +66,33 @@ type linker struct {
 }
 
 func (s *Snapshot) link(file *syntax.File) *linker {
-	l := &linker{Snapshot: s, document: &Document{Syntax: file, Diagnostics: slices.Clone(file.Diagnostics)}}
+	l := &linker{Snapshot: s, document: &Document{Syntax: file, Contexts: map[syntax.Node]*module.Module{}, Diagnostics: slices.Clone(file.Diagnostics)}}
 	if err := s.settingsFor(file.Source.Path).err; err != nil {
 		l.report(*source.Errorf(file.Source.LineSpan(1), source.Syntax, "%v", err))
 	}
 	l.selected = l.inheritedSelection(file)
 	for i, item := range file.Items {
+		context := l.selected
 		switch node := item.(type) {
 		case *syntax.Module, *syntax.View:
-			l.note(s.entry(place{file, node}), node.Span())
+			context = s.entry(place{file, node})
+			l.note(context, node.Span())
 		case *syntax.Select:
 			l.selected, l.lets = l.expression(file, node.Module), nil
 			l.note(l.selected, node.Module.Span())
 		case *syntax.Let:
 			l.lets = append(l.lets, node)
 		case *syntax.Passage:
-			var opened *entry
-			if node.Module != nil {
-				opened = l.expression(file, node.Module)
-				l.note(opened, node.Module.Span())
+			if context = nil; node.Module != nil {
+				context = l.expression(file, node.Module)
+				l.note(context, node.Module.Span())
 			}
-			l.addScript(node, node.Span(), opened, proof.Script{Body: node.Body, Passage: node})
+			l.addScript(node, node.Span(), context, proof.Script{Body: node.Body, Passage: node})
 		case *syntax.Reduce:
 			l.addReduction(node, i > 0 && file.Items[i-1].Span() == node.Span())
+		}
+		if context != nil {
+			l.document.Contexts[item], _ = context.definition.(*module.Module)
 		}
 	}
 	return l

@@ -2,11 +2,14 @@ package workspace
 
 import (
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lemmata/analysis/source"
 )
 
 // How far a search that the user did not ask for may go.
@@ -157,4 +160,31 @@ func (s *Snapshot) Neighbours(specification, proof string) []string {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// maxProject is how many entries below a root a search that the user asked for looks at.
+const maxProject = 200_000
+
+// Project returns the source files below the roots, the unsaved ones, and some
+// more: each once, whatever names it has.
+func (s *Snapshot) Project(more ...string) []string {
+	paths := append(slices.Sorted(maps.Keys(s.unsaved)), more...)
+	for _, root := range s.options.Roots {
+		found, _ := walk(root, maxProject, s.workspace.watch) // what cannot be read has no names
+		paths = append(paths, found...)
+	}
+	seen, folders := map[string]bool{}, map[string]string{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		folder := filepath.Dir(path)
+		if folders[folder] == "" {
+			folders[folder] = source.Real(folder)
+		}
+		resolved := filepath.Join(folders[folder], filepath.Base(path))
+		if _, err := os.Readlink(path); err == nil {
+			resolved = source.Real(path)
+		}
+		repeated := seen[resolved]
+		seen[resolved] = true
+		return repeated
+	})
 }

@@ -30,7 +30,7 @@ type entry struct {
 	*elaborated // nil while it is being elaborated
 	uses
 	key  Key
-	file *source.File
+	file *syntax.File
 }
 
 // uses is what a declaration or a script refers to.
@@ -77,7 +77,7 @@ func (s *Snapshot) entry(at place) *entry {
 	if e := s.entries[at.node]; e != nil {
 		return e
 	}
-	e := &entry{file: at.file.Source}
+	e := &entry{file: at.file}
 	s.entries[at.node] = e
 	e.uses = s.resolve(at.file, at.node)
 	file, span := at.file.Source, at.node.Span()
@@ -108,9 +108,12 @@ func elaborate(at place, library module.Library) *elaborated {
 	return &result
 }
 
-// Declaration returns where a module is declared, or nil if it is not in a
-// file that this snapshot has elaborated.
-func (s *Snapshot) Declaration(m *module.Module) (*source.File, *syntax.Module) {
+// Declaration returns where a module is declared, or nil if it is neither built
+// in nor in a file that this snapshot has elaborated.
+func (s *Snapshot) Declaration(m *module.Module) (*syntax.File, *syntax.Module) {
+	if module.Builtin(m.Name) == module.Definition(m) {
+		return module.BuiltinFile(), builtin(m.Name).(*syntax.Module)
+	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	for node, e := range s.entries {
@@ -119,6 +122,31 @@ func (s *Snapshot) Declaration(m *module.Module) (*source.File, *syntax.Module) 
 		}
 	}
 	return nil, nil
+}
+
+func builtin(name string) syntax.Node {
+	items := module.BuiltinFile().Items
+	if i := slices.IndexFunc(items, func(item syntax.Node) bool { return declares(item, name) }); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// Find returns the module or the view that a name means at an offset, or nil.
+func (s *Snapshot) Find(file *syntax.File, offset int, name string) (*syntax.File, syntax.Node) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if at := s.find(file, offset, name); at.node != nil {
+		return at.file, at.node
+	}
+	return module.BuiltinFile(), builtin(name)
+}
+
+// Library returns the modules and views that an item of a file uses.
+func (s *Snapshot) Library(file *syntax.File, item syntax.Node) module.Library {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.resolve(file, item).library
 }
 
 // find returns the declaration that name means at an offset in file. It looks

@@ -27,7 +27,7 @@ type Claim struct {
 
 // Reduction is a command that reduces a term. Its result is empty if it is undecided.
 type Reduction struct {
-	Line         int
+	Span         source.Span
 	Result, Sort string
 }
 

@@ -59,7 +59,7 @@ func check(_ context.Context, in *invocation) error {
 			count[goal.Status]++
 		}
 		in.Printf("%s: %d closed, %d open, %d undecided\n",
-			plural(len(report.Goals), "goal"), count[advice.Closed], count[advice.Open], count[advice.Undecided])
+			advice.Plural(len(report.Goals), "goal"), count[advice.Closed], count[advice.Open], count[advice.Undecided])
 	}
 	for _, checked := range in.files {
 		if slices.ContainsFunc(checked.Diagnostics, func(d source.Diagnostic) bool { return d.Severity <= source.Warning }) {
@@ -79,7 +79,7 @@ func (in *invocation) report() checkJSON {
 				diagnosticJSON{path, file.Line(d.Span.Start), file.Column(d.Span.Start), d.Severity.String(), d.Code, d.Message})
 		}
 		for _, r := range checked.Reductions {
-			report.Reductions = append(report.Reductions, reductionJSON{path, r.Line, r.Result, r.Sort})
+			report.Reductions = append(report.Reductions, reductionJSON{path, file.Line(r.Span.Start), r.Result, r.Sort})
 		}
 		for _, claim := range checked.Claims {
 			report.Goals = append(report.Goals, statusJSON{goalJSON{path, claim.Line, claim.Name}, claim.Status})

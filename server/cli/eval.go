@@ -22,6 +22,7 @@ import (
 	"lemmata/analysis/workspace"
 	"lemmata/selectors"
 	"lemmata/selectors/evaluation"
+	"lemmata/server/advice"
 	"lemmata/server/advice/pvs"
 )
 
@@ -205,10 +206,10 @@ func (in *invocation) progressBar(title string, total int) func() {
 
 func (r evalJSON) print(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s, %s that cite others, %s\n", plural(r.Formulas, "formula"), plural(r.Proofs, "proof"), plural(r.Uses, "use"))
+	fmt.Fprintf(&text, "%s, %s that cite others, %s\n", advice.Plural(r.Formulas, "formula"), advice.Plural(r.Proofs, "proof"), advice.Plural(r.Uses, "use"))
 	for i, s := range r.Scores {
 		if i == 0 || s.Query != r.Scores[i-1].Query {
-			fmt.Fprintf(&text, "\n%s, %s\trecall@1\trecall@10\trecall@100\thit@10\tMRR\tms\n", s.Query, plural(s.Goals, "goal"))
+			fmt.Fprintf(&text, "\n%s, %s\trecall@1\trecall@10\trecall@100\thit@10\tMRR\tms\n", s.Query, advice.Plural(s.Goals, "goal"))
 		}
 		fmt.Fprintf(&text, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%.3f\t%.1f\n", s.Selector, 100*s.Recall1, 100*s.Recall10, 100*s.Recall100, 100*s.Hit10, s.MRR, s.Milliseconds)
 	}

@@ -60,7 +60,7 @@ func fix(ctx context.Context, in *invocation, write bool) error {
 	if ctx.Err() != nil {
 		in.PrintErrf("lemmata: %v\n", context.Cause(ctx))
 	}
-	in.PrintErrf("%d of %s closed\n", len(report.Goals)-open, plural(len(report.Goals), "open goal"))
+	in.PrintErrf("%d of %s closed\n", len(report.Goals)-open, advice.Plural(len(report.Goals), "open goal"))
 	if in.json {
 		if err := in.printJSON(report); err != nil {
 			return err

@@ -45,6 +45,12 @@ func capabilities() protocol.ServerCapabilities {
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}, ResolveProvider: new(true),
 		},
-		HoverProvider: yes,
+		HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes,
+		DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, FoldingRangeProvider: yes, InlayHintProvider: yes,
+		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "("}},
+		RenameProvider:         &protocol.RenameOptions{PrepareProvider: new(true)},
+		SemanticTokensProvider: &protocol.SemanticTokensOptions{Legend: legend, Full: yes},
+		CodeLensProvider:       &protocol.CodeLensOptions{},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showGoal}},
 	}
 }

@@ -1,67 +1,78 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"lemmata/analysis/source"
+	"lemmata/analysis/source/symbol"
 	"lemmata/selectors"
 	"lemmata/server/advice"
 )
 
 var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
 
-// Hover on an open goal explains its best suggestions.
+// Hover shows the declaration of a name and how far it has been proved, and on
+// an open goal it explains the best suggestions.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	r := s.begin(ctx, params.TextDocument.URI)
-	if r == nil {
-		return nil, nil
+	r, use, err := s.useAt(ctx, params.TextDocumentPositionParams, false)
+	if r == nil || err != nil {
+		return nil, err
 	}
-	checked, err := s.report(ctx, r)
+	var sections []string
+	var span source.Span
+	if use != nil {
+		described, err := r.describe(ctx, use.Symbols)
+		if err != nil {
+			return nil, err
+		}
+		sections, span = append(sections, described), use.Span
+	}
+	report, err := s.report(ctx, r.request)
 	if err != nil {
 		return nil, err
 	}
-	at := spanAt(checked.File, params.Position)
-	goal := checked.GoalAt(at)
-	if goal == nil || goal.Status != advice.Open || !goal.Span.Touches(at) {
+	at := spanAt(r.File(), params.Position)
+	if goal := report.GoalAt(at); goal != nil && goal.Status == advice.Open && goal.Span.Touches(at) {
+		suggestions, err := s.advise(ctx, goal, hover, false)
+		if err != nil {
+			return nil, err
+		}
+		if len(suggestions) > 0 {
+			sections, span = append(sections, explanation(r.Path, suggestions)), cmp.Or(span, goal.Span)
+		}
+	}
+	if len(sections) == 0 {
 		return nil, nil
 	}
-	suggestions, err := s.advise(ctx, goal, hover, false)
-	if len(suggestions) == 0 {
-		return nil, err
-	}
-	return &protocol.Hover{
-		Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: explanation(suggestions)},
-		Range:    new(rangeOf(checked.File, goal.Span)),
-	}, err
+	return &protocol.Hover{Contents: markdown(strings.Join(sections, "\n\n---\n\n")), Range: new(rangeOf(r.File(), span))}, nil
 }
 
-func explanation(suggestions []advice.Suggestion) string {
+func (r *reading) describe(ctx context.Context, symbols []*symbol.Symbol) (string, error) {
+	var texts []string
+	for _, s := range symbols {
+		texts = append(texts, s.Text())
+	}
+	first := symbols[0]
+	standing, err := r.Standing(ctx, first)
+	if first.Container != "" {
+		standing = "In " + first.Container + ". " + standing
+	}
+	return strings.TrimSpace(asCode(r.Path, strings.Join(slices.Compact(texts), "\n")) + "\n\n" + asText(standing)), err
+}
+
+func explanation(path string, suggestions []advice.Suggestion) string {
 	var blocks []string
 	for i, suggestion := range suggestions {
 		blocks = append(blocks, fmt.Sprintf("**%d.** %s", i+1, asText(suggestion.Title)))
 		for _, reason := range suggestion.Reasons {
-			blocks = append(blocks, asCode(reason.Lemma+": "+reason.Statement), asText(reason.Why))
+			blocks = append(blocks, asCode(path, reason.Lemma+": "+reason.Statement), asText(reason.Why))
 		}
 	}
 	return strings.Join(blocks, "\n\n")
-}
-
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$!#:@]")
-
-// asText returns Markdown that shows a text as it is, on one line.
-func asText(text string) string {
-	return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
-}
-
-// asCode returns a block that no line of the code can close.
-func asCode(code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
-	return fence + "\n" + code + "\n" + fence
 }

@@ -55,7 +55,7 @@ func TestHoverShowsUnsavedLemmasAsText(t *testing.T) {
 		t.Fatal(hover, err)
 	}
 	got := hover.Contents.(*protocol.MarkupContent).Value
-	for _, want := range []string{`"my\_own\_"`, "````\nmy_own_: LEMMA separated?", "by MePo"} {
+	for _, want := range []string{`"my\_own\_"`, "````pvs\nmy_own_: LEMMA separated?", "by MePo"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in\n%s", want, got)
 		}

@@ -41,7 +41,7 @@ var (
 // Builtin returns the built-in module of that name, or nil.
 func Builtin(name string) Definition {
 	defineBuiltins.Do(func() {
-		file := syntax.Parse(source.NewFile("builtin.cafe", builtinText))
+		file := BuiltinFile()
 		problems := file.Diagnostics
 		each(file.Items, func(decl *syntax.Module) {
 			b := builder{library: builtins, module: &Module{Name: decl.Name.Text}}
@@ -55,3 +55,6 @@ func Builtin(name string) Definition {
 	})
 	return builtins[name]
 }
+
+// BuiltinFile returns the declarations of the built-in modules.
+var BuiltinFile = sync.OnceValue(func() *syntax.File { return syntax.Parse(source.NewFile("builtin.cafe", builtinText)) })

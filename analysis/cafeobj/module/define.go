@@ -37,7 +37,7 @@ func Evaluate(expr syntax.ModuleExpr, library Library) (*Module, []source.Diagno
 // They see the variables of m, as in an open block. The result is nil if one
 // of them has an error, which may have been reported before.
 func (m *Module) Extend(body []syntax.Node, library Library) (*Module, []source.Diagnostic) {
-	b := builder{library: library, module: &Module{Name: m.Name, flaws: m.flaws}}
+	b := builder{library: library, module: &Module{Name: m.Name, flaws: m.flaws}, home: &Origin{}}
 	b.module.imports = []*Module{m}
 	b.fill(body, m)
 	if b.failed {
@@ -69,6 +69,8 @@ type builder struct {
 	module      *Module
 	diagnostics []source.Diagnostic
 	failed      bool
+	// home is what origins count from.
+	home *Origin
 }
 
 // report records a problem, unless an earlier error explains the tokens at fault.
@@ -89,7 +91,11 @@ func (b *builder) lose(names ...string) {
 
 func (b *builder) define(decl *syntax.Module) {
 	m := b.module
-	m.tight = decl.Tight
+	m.tight, b.home = decl.Tight, &Origin{m, decl.Start}
+	if decl.Embeds != nil { // it has the goals that CITP proved, which we do not run
+		b.addImport(b.evaluate(decl.Embeds))
+		m.flaws.unbounded = true
+	}
 	b.library = maps.Clone(b.library)
 	for _, p := range decl.Parameters {
 		parameter := asParameter(p.Name.Text, b.evaluate(p.Theory))
@@ -170,7 +176,7 @@ func (b *builder) declareSorts(decl *syntax.Sorts) {
 			for _, name := range names {
 				sort := m.findSort(name.Text)
 				if sort == nil {
-					sort = &sortDecl{name: name.Text}
+					sort = &sortDecl{name: name.Text, origin: b.origin(name.Offset)}
 					if m.builtin {
 						sort.literals = name.Text
 					}
@@ -258,7 +264,7 @@ func (b *builder) declareEquation(decl *syntax.Equation) {
 	}
 	equation := &Equation{
 		Equation: rewrite.Equation{Left: left, Right: right, Condition: condition},
-		Labels:   decl.Labels, NonExec: decl.NonExec, Home: b.module,
+		Labels:   decl.Labels.Texts(), NonExec: decl.NonExec, Home: b.module,
 	}
 	if decl.Behavioural {
 		equation.Use = rewrite.Behavioural

@@ -77,7 +77,7 @@ func (b *builder) rename(m *Module, mapping syntax.Mapping) *Module {
 	}
 	for _, pair := range mapping.Sorts {
 		if decl := m.findSort(pair[0].Text); decl != nil {
-			f.sortNames[decl] = pair[1].Text
+			f.sortNames[decl] = renaming{[]string{pair[1].Text}, b.origin(pair[1].Offset)}
 		} else {
 			complain(pair[0].Span(), "sort", pair[0].Text)
 			b.lose(pair[1].Text)
@@ -96,7 +96,7 @@ func (b *builder) rename(m *Module, mapping syntax.Mapping) *Module {
 				continue
 			}
 			for _, decl := range m.scope.declsOf(op) {
-				f.opForms[decl] = form
+				f.opForms[decl] = renaming{form, b.origin(pair[1][0].Offset)}
 			}
 		}
 	}

@@ -59,6 +59,7 @@ type sortDecl struct {
 	name string
 	// literals names the built-in sort whose literals this one has, if any.
 	literals string
+	origin   *Origin
 }
 
 // opDecl is one declaration of an operator.
@@ -71,6 +72,7 @@ type opDecl struct {
 	// The identity is a constant or a literal, since a term needs a signature.
 	identity        *opDecl
 	identityLiteral string
+	origin          *Origin
 }
 
 func (d *opDecl) name() string { return nameOf(d.form) }

@@ -17,9 +17,15 @@ type morphism struct {
 	derived map[*opDecl]derivedOp
 
 	// These say what must be copied, besides the importers of what changes.
-	sortNames map[*sortDecl]string
-	opForms   map[*opDecl][]string
+	sortNames map[*sortDecl]renaming
+	opForms   map[*opDecl]renaming
 	formal    map[*Module]bool
+}
+
+// renaming is a new name, and where it is given.
+type renaming struct {
+	form   []string
+	origin *Origin
 }
 
 // derivedOp is an operator that a view maps to a term.
@@ -32,7 +38,7 @@ type derivedOp struct {
 func newMorphism() *morphism {
 	return &morphism{
 		modules: map[*Module]*Module{}, sorts: map[*sortDecl]*sortDecl{}, ops: map[*opDecl]*opDecl{},
-		derived: map[*opDecl]derivedOp{}, sortNames: map[*sortDecl]string{}, opForms: map[*opDecl][]string{},
+		derived: map[*opDecl]derivedOp{}, sortNames: map[*sortDecl]renaming{}, opForms: map[*opDecl]renaming{},
 		formal: map[*Module]bool{},
 	}
 }
@@ -43,8 +49,8 @@ func (f *morphism) module(m *Module) *Module {
 		return f.modules[m]
 	}
 	changed := f.formal[m] ||
-		slices.ContainsFunc(m.sorts, func(d *sortDecl) bool { return f.sortNames[d] != "" }) ||
-		slices.ContainsFunc(m.ops, func(d *opDecl) bool { return f.opForms[d] != nil })
+		slices.ContainsFunc(m.sorts, func(d *sortDecl) bool { return f.sortNames[d].form != nil }) ||
+		slices.ContainsFunc(m.ops, func(d *opDecl) bool { return f.opForms[d].form != nil })
 	image := &Module{Name: m.Name}
 	for _, imported := range m.imports {
 		next := f.module(imported)
@@ -68,7 +74,10 @@ func (f *morphism) copyInto(image, m *Module) {
 	image.tight, image.builtin = m.tight, m.builtin
 	image.formal, image.parameter = m.formal || f.formal[m], m.parameter
 	for _, decl := range m.sorts {
-		f.sorts[decl] = &sortDecl{name: cmp.Or(f.sortNames[decl], decl.name), literals: decl.literals}
+		f.sorts[decl] = new(*decl)
+		if renamed, ok := f.sortNames[decl]; ok {
+			f.sorts[decl].name, f.sorts[decl].origin = renamed.form[0], renamed.origin
+		}
 		image.sorts = append(image.sorts, f.sorts[decl])
 	}
 	for _, pair := range m.subsorts {
@@ -105,9 +114,9 @@ func (f *morphism) copyOp(decl *opDecl) *opDecl {
 	for _, arg := range decl.args {
 		copied.args = append(copied.args, f.ref(arg))
 	}
-	if form := f.opForms[decl]; form != nil {
-		if copied.form = form; decl.attributes.Precedence == precedenceOf(decl.form) {
-			copied.attributes.Precedence = precedenceOf(form)
+	if renamed, ok := f.opForms[decl]; ok {
+		if copied.form, copied.origin = renamed.form, renamed.origin; decl.attributes.Precedence == precedenceOf(decl.form) {
+			copied.attributes.Precedence = precedenceOf(renamed.form)
 		}
 	}
 	return &copied

@@ -40,7 +40,7 @@ func isIdentity(a syntax.Attribute) bool { return a.Name.Text == "id" || a.Name.
 
 // operator returns nil if the declaration adds nothing or has an error.
 func (b *builder) operator(name syntax.OpName, ops *syntax.Operators) *opDecl {
-	decl := &opDecl{form: name.Form}
+	decl := &opDecl{form: name.Form, origin: b.origin(name.Start)}
 	sound := true
 	for _, sort := range append(slices.Clip(ops.Args), ops.Result) {
 		ref, ok := b.sort(sort)

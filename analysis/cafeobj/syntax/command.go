@@ -62,6 +62,9 @@ var keywords = func() map[string]class {
 	return classes
 }()
 
+// IsKeyword reports whether a word can open a statement.
+func IsKeyword(word string) bool { return keywords[word] != notKeyword }
+
 // opensItem reports whether word can only stand at the top of a file.
 func opensItem(word string) bool {
 	c := keywords[word]
@@ -89,9 +92,9 @@ func (p *parser) command() Node {
 		return nil
 	case selectWord:
 		p.next()
-		module := p.moduleExpr()
+		p.selected = p.moduleExpr()
 		p.accept(".")
-		return &Select{Extent: p.extentFrom(start), Module: module}
+		return &Select{Extent: p.extentFrom(start), Module: p.selected}
 	case importWord, sortsWord, operatorWord, variableWord, equationWord:
 		keyword := p.peek()
 		p.declaration()
@@ -116,7 +119,9 @@ func (p *parser) anywhere() Node {
 	case word == ":id":
 		for p.next().Text != ")" && !p.peek().StartsLine { //nolint:revive // next does the work
 		}
-	case c == toolWord, c == selectWord, word[0] == ':' && len(word) > 1:
+	case word[0] == ':' && len(word) > 1:
+		return p.tactic()
+	case c == toolWord, c == selectWord:
 		p.skipLine()
 	case word == "ipsgopen":
 		for !p.done() && !p.accept("close") && p.peek().Text != "generate" {

@@ -214,7 +214,7 @@ func (e *Equation) takeLabels(body Tokens) Tokens {
 		case label.Text == ":nonexec", label.Text == ":non-exec":
 			e.NonExec = true
 		case label.Text[0] != ':' && label.Text != ",":
-			e.Labels = append(e.Labels, label.Text)
+			e.Labels = append(e.Labels, label)
 		}
 	}
 	colon, rest := body[end+1], body[end+2:]

@@ -14,7 +14,7 @@ func Parse(file *source.File, commentLike ...string) *File {
 	l := lexer{text: file.Text, commentLike: slices.Clone(commentLike)}
 	l.run()
 	p := parser{tokens: l.tokens, end: len(file.Text)}
-	tree := &File{Source: file, CommentLike: l.commentLike, words: sync.OnceValue(l.tokens.words)}
+	tree := &File{Source: file, Tokens: l.tokens, CommentLike: l.commentLike, words: sync.OnceValue(l.tokens.words)}
 	for !p.done() {
 		tree.Items = p.statement(tree.Items, p.command)
 	}
@@ -36,6 +36,8 @@ type parser struct {
 	diagnostics []source.Diagnostic
 	// flawed is set by an error that the current statement survived.
 	flawed bool
+	// selected is the module that was last selected.
+	selected ModuleExpr
 }
 
 // abandoned is the panic that gives up one statement.

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"lemmata/analysis/source"
@@ -36,6 +37,20 @@ func (ts Tokens) Index(word string) int {
 	return -1
 }
 
+// Within returns the tokens that start in a span.
+func (ts Tokens) Within(span source.Span) Tokens {
+	from := func(offset int) int { return sort.Search(len(ts), func(i int) bool { return ts[i].Offset >= offset }) }
+	return ts[from(span.Start):from(span.End)]
+}
+
+// Texts returns the words.
+func (ts Tokens) Texts() (texts []string) {
+	for _, t := range ts {
+		texts = append(texts, t.Text)
+	}
+	return texts
+}
+
 func (ts Tokens) words() map[string]bool {
 	words := map[string]bool{}
 	for _, t := range ts {
@@ -65,6 +80,13 @@ var endsWord = func() (ends [256]bool) {
 	}
 	return ends
 }()
+
+// Lex returns the tokens of a text.
+func Lex(text string) Tokens {
+	l := lexer{text: text}
+	l.run()
+	return l.tokens
+}
 
 // lexer splits text at blanks and punctuation, and drops comments.
 type lexer struct {

@@ -12,6 +12,7 @@ import "lemmata/analysis/source"
 // File is a parsed file.
 type File struct {
 	Source *source.File
+	Tokens Tokens
 	Items  []Node
 	// Outline holds the items that decide what a name means further down: the
 	// modules, views, inputs and selections.
@@ -43,6 +44,8 @@ type Module struct {
 	Parameters []Parameter
 	Principal  *Token
 	Body       []Node
+	// Embeds is the module that CITP's `:embed` makes this one from, or nil.
+	Embeds ModuleExpr
 }
 
 // Parameter is `Name :: Theory`.
@@ -142,7 +145,7 @@ type Variables struct {
 // Equation is an equation or a transition.
 type Equation struct {
 	Extent
-	Labels                 []string
+	Labels                 Tokens
 	Left, Right, Condition Tokens
 
 	NonExec, Otherwise      bool
@@ -154,6 +157,15 @@ type Let struct {
 	Extent
 	Name Token
 	Term Tokens
+}
+
+// Tactic is a command of CITP. It is never run.
+type Tactic struct {
+	Extent
+	Keyword Token
+	// Goals are the equations of a `:goal`, and Words the rest of any other command.
+	Goals []*Equation
+	Words Tokens
 }
 
 // Broken stands where a declaration or command has a syntax error. What could
@@ -216,6 +228,7 @@ func References(node Node) []Token {
 			for _, p := range n.Parameters {
 				walk(p.Theory)
 			}
+			walk(n.Embeds)
 			children = n.Body
 		case *Passage:
 			walk(n.Module)
@@ -223,6 +236,8 @@ func References(node Node) []Token {
 		case *View:
 			children = []Node{n.From, n.To}
 		case *Import:
+			walk(n.Module)
+		case *Select:
 			walk(n.Module)
 		case *Reduce:
 			walk(n.In)

@@ -98,10 +98,15 @@ func ContentOf(t *theory.Theory) *Content {
 type Proof struct {
 	Theory, Formula string
 	Citations       []Citation
+	// Scripted is set if it is a ProofLite script.
+	Scripted bool
 	// Moves has a line for each distinct command that could be suggested as it
 	// stands, after the two commands before it; tabs part the three.
 	Moves string
 }
+
+// Expands reports whether a step unfolds a definition by its plain name.
+func (p *Proof) Expands(name string) bool { return strings.Contains(p.Moves, "\texpand "+name+"\n") }
 
 // Citation is one step's use of a formula.
 type Citation struct {
@@ -197,6 +202,7 @@ func scriptedProofs(tree *syntax.File) (proofs []Proof) {
 		for _, decl := range t.Decls {
 			if script := scriptFor(decl.Name); decl.Kind == syntax.Formula && script != nil && !script.Broken {
 				if p, finished := digest(proof.Saved{Theory: t.Name, Formula: decl.Name, Strategy: script.Strategy}); finished {
+					p.Scripted = true
 					proofs = append(proofs, p)
 				}
 			}

@@ -14,7 +14,9 @@ const Marker = "%|-"
 // Script is a ProofLite script.
 type Script struct {
 	// Names are those of its headers. A * in one stands for any text.
-	Names    []string
+	Names []string
+	// Offsets has that of each name.
+	Offsets  []int
 	Span     source.Span
 	Strategy Strategy
 	// Broken is set if it has an error, which makes proveit give up.
@@ -71,7 +73,7 @@ func (r *reader) script() *Script {
 		if parts == nil {
 			break
 		}
-		script.Names, r.at = append(script.Names, parts[1]), r.at+len(parts[0])
+		script.Names, script.Offsets, r.at = append(script.Names, parts[1]), append(script.Offsets, r.at), r.at+len(parts[0])
 	}
 	if script.Names == nil {
 		r.at += strings.IndexByte(r.text[r.at:]+" ", ' ')

@@ -81,7 +81,10 @@ func Postponed(steps []Step) (indexes []int) {
 func IsFinished(steps []Step) bool { return len(steps) > 0 && len(Postponed(steps)) == 0 }
 
 // Cites returns the names of the formulas that a step uses, as written.
-func (s Step) Cites() []string {
+func (s Step) Cites() []string { return valuesOf(s.Citing()) }
+
+// Citing returns the arguments that name those.
+func (s Step) Citing() []Form {
 	switch s.Command {
 	case "lemma", "use", "use-with", "rewrite", "rewrite-lemma", "forward-chain":
 		return s.names(1)
@@ -92,7 +95,10 @@ func (s Step) Cites() []string {
 }
 
 // Expands returns the names of the definitions that a step unfolds.
-func (s Step) Expands() []string {
+func (s Step) Expands() []string { return valuesOf(s.Expanding()) }
+
+// Expanding returns the arguments that name those.
+func (s Step) Expanding() []Form {
 	switch s.Command {
 	case "expand":
 		return s.names(1)
@@ -102,15 +108,22 @@ func (s Step) Expands() []string {
 	return nil
 }
 
+func valuesOf(forms []Form) (values []string) {
+	for _, form := range forms {
+		values = append(values, form.Value())
+	}
+	return values
+}
+
 // names reads up to so many arguments, each a name or a list of them.
-func (s Step) names(most int) (names []string) {
+func (s Step) names(most int) (names []Form) {
 	for _, arg := range s.Items[1:min(len(s.Items), most+1)] {
 		if strings.HasPrefix(arg.Text, ":") {
 			break
 		}
 		for _, item := range append([]Form{arg}, arg.Items...) {
 			if item.IsString() || list(item).Head() != "" && most == 1 {
-				names = append(names, item.Value())
+				names = append(names, item)
 			}
 		}
 	}
@@ -161,4 +174,16 @@ func ParseReference(cited string) (r Reference) {
 		r.Theory, r.Name = r.Name[:dot], r.Name[dot+1:]
 	}
 	return r
+}
+
+// IndexIn returns where the name stands in the text that it was parsed from, or -1.
+func (r Reference) IndexIn(cited string) int {
+	found, depth := -1, 0
+	for i := 0; i < len(cited) && r.Name != ""; i++ {
+		if depth == 0 && strings.HasPrefix(cited[i:], r.Name) {
+			found = i
+		}
+		depth += strings.Count("[{", cited[i:i+1]) - strings.Count("]}", cited[i:i+1])
+	}
+	return found
 }

@@ -163,7 +163,7 @@ func (p *parser) binder(start int, operator string) *Expr {
 		case len(bindings) > 0 && (!isIDOp(p.peek()) || p.atKeywordDeclaration()):
 			p.unexpected("`:`")
 		default:
-			bindings = append(bindings, Binding{Name: p.idOp().text})
+			bindings = append(bindings, bindingOf(p.idOp()))
 		}
 	}
 	if p.accept("->") {
@@ -181,7 +181,7 @@ func (p *parser) set(start int) *Expr {
 	for more := true; more; more = p.accept(",") || p.peek().is("(") {
 		if p.peek().is("(") {
 			bindings = append(bindings, p.bindings()...)
-		} else if bindings = append(bindings, Binding{Name: p.idOp().text}); p.accept(":") {
+		} else if bindings = append(bindings, bindingOf(p.idOp())); p.accept(":") {
 			shareType(bindings, p.typeExpr())
 		}
 	}
@@ -200,6 +200,8 @@ func (p *parser) set(start int) *Expr {
 	e.Text, e.Bindings = "SET", bindings
 	return e
 }
+
+func bindingOf(name *token) Binding { return Binding{Name: name.text, Offset: int(name.start)} }
 
 // shareType gives a type to the last bindings that have none: in `x, y: T` it
 // is that of both.
@@ -222,7 +224,7 @@ func (p *parser) bindings() (bindings []Binding) {
 			grouped = len(bindings)
 			return
 		}
-		binding := Binding{Name: p.idOp().text}
+		binding := bindingOf(p.idOp())
 		if p.accept("!") { // the prover prints Skolem constants here too
 			p.field()
 		}
@@ -270,7 +272,7 @@ func (p *parser) letBinding() (bindings []Binding) {
 	start := p.at
 	var parameters []Binding
 	name := func() {
-		binding := Binding{Name: p.idOp().text}
+		binding := bindingOf(p.idOp())
 		for p.peek().is("(") {
 			parameters = append(parameters, p.bindings()...)
 		}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (p *parser) datatype(name *token) (decls []*Decl) {
 			fmt.Sprintf("subterm, <<: [%[1]s, %[1]s -> boolean]", name.text),
 			fmt.Sprintf("%[1]s_well_founded: AXIOM strict_well_founded?[%[1]s](<<)", name.text))
 	}
-	return append(decls, generate(name, lines)...)
+	return append(decls, p.generate(name, lines)...)
 }
 
 func (p *parser) constructor() constructor {
@@ -79,18 +80,23 @@ func (p *parser) enumeration(name *token, constants []Binding) []*Decl {
 	for _, constant := range constants {
 		constructors = append(constructors, constructor{name: constant.Name, recogniser: constant.Name + "?"})
 	}
-	return generate(name, operations(name.text, constructors))
+	return p.generate(name, operations(name.text, constructors))
 }
 
-// generate parses each line as a declaration that stands where name does.
-func generate(name *token, lines []string) (decls []*Decl) {
+// generate parses each line as a declaration that stands where name does. Its
+// own name is where that is first written, if the type has it written.
+func (p *parser) generate(name *token, lines []string) (decls []*Decl) {
+	written := map[string]source.Span{}
+	for i := p.at - 1; i >= 0 && p.tokens[i].start >= name.start; i-- {
+		written[p.tokens[i].text] = p.tokens[i].span()
+	}
 	for _, line := range lines {
 		p := parser{file: source.NewFile("", line), tokens: lex(line)}
 		var made []*Decl
 		// A constructor such as + gives names that are none; PVS spells those otherwise.
 		if p.attempt(func() { made = p.named() }) == nil && p.peek().class == endOfText {
 			for _, decl := range made {
-				decl.NameSpan, decl.Span, decl.Generated = name.span(), name.span(), line
+				decl.NameSpan, decl.Span, decl.Generated = cmp.Or(written[decl.Name], name.span()), name.span(), line
 			}
 			decls = append(decls, made...)
 		}

@@ -49,7 +49,8 @@ func (p *parser) importing() (decls []*Decl) {
 	p.list(func() {
 		decl := &Decl{Kind: Importing, Import: p.theoryName()}
 		if p.accept("AS") {
-			decl.Name = p.identifier().text
+			name := p.identifier()
+			decl.Name, decl.NameSpan = name.text, name.span()
 		}
 		decls = append(decls, decl)
 	})

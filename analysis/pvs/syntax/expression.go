@@ -77,7 +77,7 @@ func (p *parser) above(lowest int) *Expr {
 	start, depth := p.at, p.depth
 	p.descend()
 	left := p.postfixes(start, p.operand())
-	for t := p.peek(); t.class == symbol; t = p.peek() {
+	for t := p.peek(); t.class == mark; t = p.peek() {
 		level := infixLevels[t.text]
 		if level < lowest || t.text == "||" && p.tabulating {
 			break
@@ -98,6 +98,7 @@ func (p *parser) above(lowest int) *Expr {
 				level++
 			}
 			left = p.operation(start, t.text, left, p.above(level))
+			left.Args[0].Name.Offset = int(t.start)
 		}
 	}
 	p.depth = depth
@@ -152,7 +153,7 @@ func (p *parser) operand() *Expr {
 		return p.banged()
 	case t.class == identifier && !p.atKeywordDeclaration():
 		return p.nameExpr()
-	case t.class != symbol:
+	case t.class != mark:
 		p.unexpected("an expression")
 	}
 	if e := p.construct(); e != nil {
@@ -180,7 +181,7 @@ func (p *parser) operand() *Expr {
 var operandOpeners = setOf("( (: [: (# { {: ` IF TRUE FALSE FORALL EXISTS LAMBDA LET CASES COND TABLE")
 
 func startsOperand(t *token) bool {
-	if t.class != symbol {
+	if t.class != mark {
 		return t.class != endOfText
 	}
 	return operandOpeners[t.text] != "" || prefixLevels[t.text] > 0 || brackets[t.text] != "" || bracketOperators[t.text]
@@ -203,7 +204,7 @@ func (p *parser) nameExpr() *Expr {
 	start := p.at
 	name := p.name()
 	if p.judging && (p.peek().is(":") || p.peek().is("|")) {
-		binding := Binding{Name: name.ID}
+		binding := Binding{Name: name.ID, Offset: name.Offset}
 		p.constrain(&binding)
 		e := p.node(start, Typed)
 		e.Bindings = []Binding{binding}
@@ -215,13 +216,16 @@ func (p *parser) nameExpr() *Expr {
 }
 
 func (p *parser) name() *Name {
-	name := &Name{ID: p.idOp().text}
+	name := &Name{Offset: int(p.peek().start)}
+	name.ID = p.idOp().text
 	if p.accept("@") {
+		name.Offset = int(p.peek().start)
 		name.Library, name.ID = name.ID, p.idOp().text
 	}
 	p.instance(name)
 	for p.peek().is(".") && isIDOp(p.ahead(1)) {
 		p.next()
+		name.Offset = int(p.peek().start)
 		name.Theory, name.ID = name.ID, p.next().text
 		p.instance(name)
 	}

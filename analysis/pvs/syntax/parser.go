@@ -84,7 +84,7 @@ func (p *parser) next() *token {
 	return t
 }
 
-func (t *token) is(text string) bool { return t.class == symbol && t.text == text }
+func (t *token) is(text string) bool { return t.class == mark && t.text == text }
 
 func (p *parser) accept(text string) bool {
 	if !p.peek().is(text) {
@@ -137,7 +137,7 @@ func (p *parser) identifier() *token {
 
 // isIDOp reports whether a token can be declared: a name, an operator or a number.
 func isIDOp(t *token) bool {
-	if t.class != symbol {
+	if t.class != mark {
 		return t.class == identifier || t.class == number
 	}
 	switch t.text {

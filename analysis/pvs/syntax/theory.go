@@ -147,7 +147,7 @@ func (p *parser) salvage(start int) []*Decl {
 	return nil
 }
 
-func isFormulaWord(t *token) bool { return t.class == symbol && formulaKeywords[t.text] != "" }
+func isFormulaWord(t *token) bool { return t.class == mark && formulaKeywords[t.text] != "" }
 
 // atKeywordDeclaration reports whether a line opens with what can only be a
 // declaration, such as `name: LEMMA`.

@@ -16,9 +16,9 @@ const (
 	identifier
 	number
 	quoted
-	// A symbol is punctuation, an operator or a keyword. Its text is in capitals,
+	// A mark is punctuation, an operator or a keyword. Its text is in capitals,
 	// and is the usual spelling if it has several.
-	symbol
+	mark
 	stray
 )
 
@@ -119,7 +119,7 @@ func scan(text string) (c class, word string, length int) {
 		return stray, text[:1], 1
 	}
 	if word = symbolAt(text); word != "" {
-		return symbol, usual(word), len(word)
+		return mark, usual(word), len(word)
 	}
 	if length = wordLength(text); length == 0 {
 		_, length = utf8.DecodeRuneInString(text)
@@ -129,9 +129,9 @@ func scan(text string) (c class, word string, length int) {
 	case keyword == "":
 		return identifier, text[:length], length
 	case (keyword == "TYPE" || keyword == "CONVERSION" || keyword == "AUTO_REWRITE") && strings.IndexAny(text[length:min(length+1, len(text))], "+-") == 0:
-		return symbol, keyword, length + 1
+		return mark, keyword, length + 1
 	default:
-		return symbol, usual(keyword), length
+		return mark, usual(keyword), length
 	}
 }
 

@@ -82,6 +82,8 @@ func (d *Decl) IsAxiom() bool {
 type Name struct {
 	Library, Theory, ID string
 	Actuals             []*Expr
+	// Offset is that of the ID.
+	Offset int
 	// Interpreted is set if it has a mapping in double braces.
 	Interpreted bool
 }
@@ -124,8 +126,9 @@ type Expr struct {
 	Span     source.Span
 }
 
-// Binding introduces a name. All but the name may be nil.
+// Binding introduces a name. Its expressions may be nil.
 type Binding struct {
 	Name                   string
+	Offset                 int
 	Type, Predicate, Value *Expr
 }

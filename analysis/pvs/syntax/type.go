@@ -43,7 +43,7 @@ func (p *parser) simpleType() *Expr {
 func (p *parser) recordType(start int) *Expr {
 	var fields []Binding
 	for more := !p.peek().is("#]"); more; more = p.accept(",") || p.accept("+") {
-		p.list(func() { fields = append(fields, Binding{Name: p.identifier().text}) })
+		p.list(func() { fields = append(fields, bindingOf(p.identifier())) })
 		p.expect(":")
 		shareType(fields, p.typeExpr())
 	}
@@ -59,13 +59,14 @@ func (p *parser) bracketedType(start int) *Expr {
 	var parts []*Expr
 	var dependent []Binding
 	for more := !p.peek().is("]") && !p.peek().is("->"); more; more = p.accept(",") || p.accept("+") {
-		name := ""
+		var binding Binding
 		if isIDOp(p.peek()) && p.ahead(1).is(":") {
-			name = p.next().text
+			binding = bindingOf(p.next())
 			p.next()
 		}
-		if parts = append(parts, p.typeExpr()); name != "" {
-			dependent = append(dependent, Binding{Name: name, Type: parts[len(parts)-1]})
+		if parts = append(parts, p.typeExpr()); binding.Name != "" {
+			binding.Type = parts[len(parts)-1]
+			dependent = append(dependent, binding)
 		}
 	}
 	if p.accept("->") {

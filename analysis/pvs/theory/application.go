@@ -39,7 +39,7 @@ func (in *inference) application(e *syntax.Expr, spine bool) *kind {
 	}
 	entries := in.candidates(name, false)
 	function, bound := in.overload(entries, name, args.kinds, nil)
-	if name.ID == "=" {
+	if in.note(name.Offset, function); name.ID == "=" {
 		in.sketch[at].Kind = term.Equation
 	}
 	switch {
@@ -153,6 +153,7 @@ func (in *inference) settle(args arguments, function *kind) {
 		if u.argument < len(domains) {
 			if best, _ := in.overload(in.candidates(u.name, false), u.name, nil, domains[u.argument]); best.decl.Kind != syntax.Variable {
 				in.sketch[u.node].Symbol = best.node.Symbol
+				in.note(u.name.Offset, best)
 			}
 		}
 	}

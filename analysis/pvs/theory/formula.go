@@ -25,9 +25,19 @@ func (t *Theory) Symbol(position int) term.Symbol {
 func (t *Theory) Sketch(position int) term.Sketch { return t.infer(position, nil).sketch }
 
 func (t *Theory) infer(position int, applications *[]application) *inference {
-	t.typed()
-	in, decl := newInference(t.entries[position]), t.decls[position]
+	in := t.inference(position)
 	in.applications = applications
+	in.declaration()
+	return in
+}
+
+func (t *Theory) inference(position int) *inference {
+	t.typed()
+	return newInference(t.entries[position])
+}
+
+func (in *inference) declaration() {
+	decl := in.home.decl
 	for _, group := range decl.Params {
 		in.bind(group, true)
 	}
@@ -47,7 +57,6 @@ func (t *Theory) infer(position int, applications *[]application) *inference {
 	case decl.Body != nil:
 		in.infer(decl.Body, decl.Kind == syntax.Formula)
 	}
-	return in
 }
 
 // sketchType appends the predicate of a type, or else its name.

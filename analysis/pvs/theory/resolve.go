@@ -18,6 +18,8 @@ type inference struct {
 	numbers map[any]uint8
 	// applications, unless nil, gathers what each function is applied to.
 	applications *[]application
+	// meanings, unless nil, gathers what the name at each offset is resolved to.
+	meanings map[int]*entry
 	// detached is set for an expression that is not from the file.
 	detached bool
 }
@@ -215,6 +217,7 @@ func (in *inference) namedType(name *syntax.Name, arguments int) *kind {
 		return len(e.decl.Params) > 0 == (arguments > 0) && (len(name.Actuals) == 0 || len(name.Actuals) == len(e.theory.Formals))
 	})
 	e := entries[max(suited, 0)]
+	in.note(name.Offset, e)
 	bound := in.actuals(e, name)
 	if len(name.Actuals) == 0 && e.kind.isGeneric() {
 		in.bindImported(e.theory, bound)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"lemmata/analysis/pvs/syntax"
@@ -23,11 +24,15 @@ type entry struct {
 	kind *kind
 }
 
+// Formulas, and record types under each of their fields, are listed with a mark
+// before the name, where no expression looks.
+const formulaMark, fieldMark = "%", "%%"
+
 // list parses the theory and notes its names.
 func (t *Theory) list() {
 	t.listing.Do(func() {
 		file, tree := t.Load()
-		t.file, t.decls, t.byName = file, tree.Decls, map[string][]*entry{}
+		t.file, t.tree, t.decls, t.byName = file, tree, tree.Decls, map[string][]*entry{}
 		t.entries = make([]*entry, len(t.decls))
 		for position, decl := range t.decls {
 			e := &entry{decl: decl, theory: t, position: position, node: named(decl.Name)}
@@ -40,6 +45,11 @@ func (t *Theory) list() {
 			}
 			if t.entries[position] = e; decl.Kind == syntax.TypeDecl || decl.Kind == syntax.Constant || decl.Kind == syntax.Variable {
 				t.byName[decl.Name] = append(t.byName[decl.Name], e)
+			} else if decl.Kind == syntax.Formula || decl.Kind == syntax.Judgement {
+				t.byName[formulaMark+decl.Name] = []*entry{e}
+			}
+			for _, field := range fieldsOf(decl) {
+				t.byName[fieldMark+field.Name] = append(t.byName[fieldMark+field.Name], e)
 			}
 		}
 		t.scope = &scope{theory: t, found: map[string][]candidate{}}
@@ -104,7 +114,7 @@ func (s *scope) lookUp(name string) []candidate {
 	}
 	for _, other := range s.others() {
 		for _, e := range slices.Backward(other.in.byName[name]) {
-			if e.decl.Kind != syntax.Variable && !e.decl.Formal && other.in.Exports(name) {
+			if e.decl.Kind != syntax.Variable && !e.decl.Formal && other.in.Exports(strings.TrimLeft(name, formulaMark)) {
 				other.in.typed()
 				found = append(found, candidate{e, other.in, other.from})
 			}
@@ -112,6 +122,13 @@ func (s *scope) lookUp(name string) []candidate {
 	}
 	s.found[name] = found
 	return found
+}
+
+// theories returns the others that are visible, nearest first.
+func (s *scope) theories() []candidate {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.others()
 }
 
 func (s *scope) others() []candidate {

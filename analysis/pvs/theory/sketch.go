@@ -69,7 +69,11 @@ func (in *inference) infer(e *syntax.Expr, spine bool) *kind {
 	case syntax.Update:
 		return in.node("WITH", term.Function, e.Args...)[0]
 	case syntax.Field:
-		return in.node("`"+e.Text, term.Function, e.Args...)[0].field(e.Text)
+		subject := in.node("`"+e.Text, term.Function, e.Args...)[0]
+		for k := subject; k != nil; k = k.super {
+			in.note(e.Span.End-len(e.Text), k.entry)
+		}
+		return subject.field(e.Text)
 	case syntax.Coercion:
 		in.infer(e.Args[0], false)
 		return in.typeOf(e.Args[1])

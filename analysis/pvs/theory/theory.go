@@ -17,6 +17,7 @@ import (
 
 	"lemmata/analysis/pvs/syntax"
 	"lemmata/analysis/source"
+	"lemmata/analysis/source/symbol"
 )
 
 // Outline is the place of a theory among the others.
@@ -90,12 +91,15 @@ type Theory struct {
 	// Load parses the theory.
 	Load func() (*source.File, *syntax.Theory)
 
-	listing, typing sync.Once
-	file            *source.File
-	decls           []*syntax.Decl
-	entries         []*entry // by position; nil for what declares no name
-	byName          map[string][]*entry
-	scope           *scope
+	listing, typing, naming sync.Once
+	tree                    *syntax.Theory
+	file                    *source.File
+	decls                   []*syntax.Decl
+	entries                 []*entry // by position; nil for what declares no name
+	byName                  map[string][]*entry
+	scope                   *scope
+	whole                   *symbol.Symbol
+	declared                []*symbol.Symbol // by position
 }
 
 // CitedName is the name that qualifies the theory's formulas.

@@ -119,19 +119,26 @@ func (r *request) Close(ctx context.Context, pending advice.Derivations) *advice
 // nameSeparator parts the names of lemmas that are used together.
 const nameSeparator = ", "
 
-func (a *findings) findLemmas(ctx context.Context) (*proof.Goal, error) {
+func (a *findings) rankLemmas(ctx context.Context) (*proof.Goal, *ranking, error) {
 	a.study = a.studyOf(a.Goal.Script)
 	goal, err := a.study.goal(ctx, a.Goal)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if a.experience, err = a.experienceFor(ctx, a.study); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if a.lemmas, err = a.usableLemmas(ctx, goal); err != nil {
+		return nil, nil, err
+	}
+	return goal, a.experience.rank(goal, a.lemmas, a.options), nil
+}
+
+func (a *findings) findLemmas(ctx context.Context) (*proof.Goal, error) {
+	goal, ranking, err := a.rankLemmas(ctx)
+	if err != nil {
 		return nil, err
 	}
-	ranking := a.experience.rank(goal, a.lemmas, a.options)
 	uses, err := goal.Uses(ranking.order)
 	if err != nil {
 		return nil, err

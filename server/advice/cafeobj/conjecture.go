@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
 	"lemmata/server/advice"
@@ -125,7 +122,7 @@ func (a *findings) conjectureSuggestions(ctx context.Context) (suggestions []adv
 	for _, c := range ranked[:min(len(ranked), maxConjectures)] {
 		if s, ok := a.declare(goal, c); ok {
 			s.Closes, s.States = true, c.states
-			s.Title = fmt.Sprintf("Conjecture %s: closes this goal, holds in %s", s.Text, countOfStates(c.states))
+			s.Title = fmt.Sprintf("Conjecture %s: closes this goal, holds in %s", s.Text, advice.Plural(c.states, "state"))
 			suggestions = append(suggestions, s)
 		}
 	}
@@ -140,13 +137,6 @@ func compareFalseFirst(a, b bool) int {
 		return -1
 	}
 	return 1
-}
-
-func countOfStates(n int) string {
-	if n == 1 {
-		return "1 state"
-	}
-	return message.NewPrinter(language.English).Sprintf("%d states", n)
 }
 
 // nearbyGoals returns the other open goals of the file that are in the same module.

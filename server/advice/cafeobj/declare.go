@@ -80,7 +80,7 @@ func (a *findings) siteFor(goal *proof.Goal, lemma *proof.Lemma) *site {
 		}
 		if file, decl := a.Snapshot.Declaration(home); decl != nil {
 			siblings := slices.DeleteFunc(invariants, func(invariant *proof.Lemma) bool { return invariant.Home != home })
-			return &site{home, file, decl, siblings}
+			return &site{home, file.Source, decl, siblings}
 		}
 	}
 	return nil

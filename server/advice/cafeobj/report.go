@@ -16,7 +16,7 @@ func (a *Advisor) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 	}
 	report := &advice.Report{File: checked.Syntax.Source, Diagnostics: checked.Diagnostics}
 	for _, r := range checked.Reductions {
-		report.Reductions = append(report.Reductions, advice.Reduction{Line: r.Line(), Result: r.Result, Sort: r.Sort})
+		report.Reductions = append(report.Reductions, advice.Reduction{Span: r.Command.Span(), Result: r.Result, Sort: r.Sort})
 		if !r.IsGoal {
 			continue
 		}

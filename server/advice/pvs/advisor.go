@@ -39,8 +39,8 @@ type Advisor struct {
 	lock      sync.Mutex // makes finding or adding a holding one step
 	holdings  *lru.Cache[string, *holding]
 	documents *lru.Cache[string, *opened]
-	// latest is the only desk that is kept, since each holds on to its catalogue.
-	latest atomic.Pointer[desk]
+	// latest is the only linking that is kept, since each holds on to its catalogue.
+	latest atomic.Pointer[linking]
 }
 
 // New returns an advisor whose background work ends with ctx. It calls tell

@@ -20,12 +20,28 @@ type citation struct {
 // cite spells a lemma so that PVS resolves it. imported is false if the edit
 // will import its theory, without actuals.
 func (q *question) cite(id selectors.ID, imported bool) citation {
-	home, fact := q.desk.homeOf(id), q.desk.library.Facts[id]
-	qualifier := q.qualifier(id, imported)
+	fact := q.desk.library.Facts[id]
 	// rewrite finds the actuals by matching, but not under the goal's quantifiers.
 	if selectors.Rewrites(fact.Sketches[0], q.sketches()...) && fact.Class != selectors.Judgement {
-		return citation{commands: append(q.skolemise(), proof.Command("rewrite", spell(qualifier, nil, fact.Name, nil)))}
+		return citation{commands: append(q.skolemise(), proof.Command("rewrite", spell(q.qualifier(id, imported), nil, fact.Name, nil)))}
 	}
+	name, guessed := q.instance(id, imported)
+	return citation{[]proof.Form{proof.Command("lemma", name)}, guessed}
+}
+
+// spelling returns the name of a visible lemma as a command needs it.
+func (q *question) spelling(id selectors.ID, command string) string {
+	if command == "lemma" { // the others find the actuals by matching
+		if name, guessed := q.instance(id, true); !guessed {
+			return name
+		}
+	}
+	return spell(q.qualifier(id, true), nil, q.desk.library.Facts[id].Name, nil)
+}
+
+// instance spells a lemma with the actuals that it needs.
+func (q *question) instance(id selectors.ID, imported bool) (name string, guessed bool) {
+	home, fact, qualifier := q.desk.homeOf(id), q.desk.library.Facts[id], q.qualifier(id, imported)
 	instances := theory.Instances{Generic: true}
 	if imported && home != q.shelf && len(home.Formals) > 0 {
 		instances = q.shelf.Instances(q.position, home.Theory)
@@ -33,13 +49,12 @@ func (q *question) cite(id selectors.ID, imported bool) citation {
 	position := home.fact(q.desk.library, id).Position
 	needed := home != q.shelf && len(home.Formals) > 0 && !instances.Only()
 	var ofTheory, own []string
-	var c citation
 	if needed || home.fact(q.desk.library, id).HasFormals {
 		ofTheory, own = q.prover().Actuals(home.Theory, position)
 		_, decls := home.Syntax()
 		for i, formal := range decls[position].Formals {
 			if own[i] == "" {
-				own[i], c.guessed = formal.Name, true
+				own[i], guessed = formal.Name, true
 			}
 		}
 	}
@@ -52,15 +67,14 @@ func (q *question) cite(id selectors.ID, imported bool) citation {
 	default:
 		for i := range ofTheory {
 			if ofTheory[i] == "" {
-				ofTheory[i], c.guessed = home.Formals[i], true
+				ofTheory[i], guessed = home.Formals[i], true
 			}
 		}
 	}
 	if qualifier == "" && ofTheory != nil && own != nil {
 		qualifier = home.CitedName()
 	}
-	c.commands = []proof.Form{proof.Command("lemma", spell(qualifier, ofTheory, fact.Name, own))}
-	return c
+	return spell(qualifier, ofTheory, fact.Name, own), guessed
 }
 
 // spell returns name[actuals] or theory[actuals].name[own].

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"lemmata/analysis/pvs/document"
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/proof"
 	"lemmata/analysis/pvs/syntax"
@@ -19,19 +20,18 @@ import (
 type desk struct {
 	*catalogue
 	library *selectors.Library
-	tree    *syntax.File
 	// own are the file's theories.
 	own []*shelf
 }
 
 // newDesk with no file is the catalogue as it is.
-func (c *catalogue) newDesk(tree *syntax.File) *desk {
-	d := &desk{catalogue: c, library: c.library, tree: tree}
+func (c *catalogue) newDesk(tree *syntax.File, theories []*theory.Theory) *desk {
+	d := &desk{catalogue: c, library: c.library}
 	if tree == nil {
 		return d
 	}
 	changed, next := map[selectors.ID]*selectors.Fact{}, selectors.ID(len(c.library.Facts))
-	for n, t := range c.Open(tree) {
+	for n, t := range theories {
 		s := &shelf{Entry: &index.Entry{Theory: t, Content: index.ContentOf(t), File: tree.Source}}
 		saved := c.savedAs(t)
 		s.place, s.dependents, s.Proofs = saved.place, saved.dependents, saved.Proofs
@@ -107,6 +107,12 @@ type question struct {
 	position int
 	path     []proof.Step
 	prover   func() *theory.Prover
+}
+
+// askAbout returns the query for a formula of the desk's file.
+func (d *desk) askAbout(f *document.Formula) *question {
+	own := d.own[f.Theory]
+	return d.ask(own, slices.IndexFunc(own.Facts, func(fact index.Fact) bool { return fact.Position == f.Position }), selectors.IndependentProofs)
 }
 
 // ask returns the query for the fact at an index of a shelf. Its own proof, and

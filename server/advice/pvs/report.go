@@ -11,6 +11,8 @@ import (
 	"lemmata/analysis/pvs/document"
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/proof"
+	"lemmata/analysis/pvs/syntax"
+	"lemmata/analysis/pvs/theory"
 	"lemmata/analysis/source"
 	"lemmata/analysis/workspace"
 	"lemmata/server/advice"
@@ -24,6 +26,11 @@ type opened struct {
 	libraries  []string
 	folder     string
 	holding    func() *holding
+	words      func() []syntax.Word
+}
+
+func (o *opened) read(file *source.File, saved *document.Saved) {
+	o.Document, o.words = document.Read(file, saved), sync.OnceValue(func() []syntax.Word { return syntax.Words(file) })
 }
 
 // open reads again only what has changed since the last time.
@@ -41,7 +48,7 @@ func (a *Advisor) open(snapshot *workspace.Snapshot, file *source.File, librarie
 	if o.holding = sync.OnceValue(func() *holding { return a.holdingFor(folder, libraries) }); known {
 		o.holding = old.holding
 	}
-	o.Document = document.Read(file, o.saved)
+	o.read(file, o.saved)
 	a.documents.Add(file.Path, o)
 	return o
 }
@@ -51,12 +58,25 @@ func (a *Advisor) deskOf(ctx context.Context, o *opened) (*desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := a.latest.Load()
-	if d == nil || d.catalogue != c || d.tree != o.Syntax {
-		d = c.newDesk(o.Syntax)
-		a.latest.Store(d)
+	return a.linked(c, o.Syntax).desk(), nil
+}
+
+// linking is a file whose imports have been found in a catalogue.
+type linking struct {
+	catalogue *catalogue
+	tree      *syntax.File
+	theories  []*theory.Theory
+	desk      func() *desk
+}
+
+func (a *Advisor) linked(c *catalogue, tree *syntax.File) *linking {
+	l := a.latest.Load()
+	if l == nil || l.catalogue != c || l.tree != tree {
+		l = &linking{catalogue: c, tree: tree, theories: c.Open(tree)}
+		l.desk = sync.OnceValue(func() *desk { return c.newDesk(tree, l.theories) })
+		a.latest.Store(l)
 	}
-	return d, nil
+	return l
 }
 
 // Check says which formulas of a file are proved. It needs no library.
@@ -73,18 +93,23 @@ func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Repo
 	}
 	slices.SortStableFunc(report.Diagnostics, func(x, y source.Diagnostic) int { return cmp.Compare(x.Span.Start, y.Span.Start) })
 	for _, f := range o.Formulas {
-		status := advice.Open
-		if f.Closed {
-			status = advice.Closed
-		} else if f.Undecided {
-			status = advice.Undecided
-		}
+		status := statusOf(f)
 		report.Claims = append(report.Claims, advice.Claim{Name: f.Name, Line: file.Line(f.NameSpan.Start), Status: status})
 		for _, goal := range f.Goals() {
 			report.Goals = append(report.Goals, (&request{Advisor: a, opened: o, formula: f, goal: goal}).describe(status))
 		}
 	}
 	return report, nil
+}
+
+func statusOf(f *document.Formula) advice.Status {
+	switch {
+	case f.Closed:
+		return advice.Closed
+	case f.Undecided:
+		return advice.Undecided
+	}
+	return advice.Open
 }
 
 func (r *request) describe(status advice.Status) *advice.Goal {

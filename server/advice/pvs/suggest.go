@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"lemmata/analysis/pvs/document"
-	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/proof"
 	"lemmata/analysis/workspace/parallel"
 	"lemmata/selectors"
@@ -55,8 +54,7 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 	if err != nil {
 		return nil, err
 	}
-	own := d.own[r.formula.Theory]
-	q := d.ask(own, slices.IndexFunc(own.Facts, func(f index.Fact) bool { return f.Position == r.formula.Position }), selectors.IndependentProofs)
+	q := d.askAbout(r.formula)
 	if r.goal.Step >= 0 {
 		q.follow(proof.Path(r.formula.Steps, r.goal.Step))
 	}
@@ -138,7 +136,5 @@ func (d *desk) placeOf(id selectors.ID) advice.Place {
 func (d *desk) statementOf(id selectors.ID) string {
 	home := d.homeOf(id)
 	fact := home.fact(d.library, id)
-	text := strings.TrimLeft(strings.TrimPrefix(cmp.Or(fact.Generated, home.File.Slice(fact.Span)), fact.Name), " \t\r\n:")
-	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", ""), "?")
-	return strings.ReplaceAll(text, "\n"+home.File.Indent(fact.Span.Start), "\n")
+	return strings.TrimLeft(strings.TrimPrefix(cmp.Or(fact.Generated, home.File.Dedented(fact.Span)), fact.Name), " \t\n:")
 }

@@ -5,8 +5,11 @@ package lsptest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +34,8 @@ type Editor struct {
 
 	lock      sync.Mutex
 	published map[uri.URI]protocol.PublishDiagnosticsParams
+	settings  map[string]string
+	heard     []string
 	news      chan struct{}
 }
 
@@ -44,26 +49,80 @@ func Connect(t testing.TB, stream io.ReadWriteCloser) *Editor {
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(lsp.Codec{}))
 	e := &Editor{
 		Conn: conn, Server: protocol.ServerDispatcher(conn), t: t, buffers: map[string]*buffer{},
-		published: map[uri.URI]protocol.PublishDiagnosticsParams{}, news: make(chan struct{}, 1),
+		published: map[uri.URI]protocol.PublishDiagnosticsParams{}, settings: map[string]string{}, news: make(chan struct{}, 1),
 	}
 	conn.Go(context.Background(), e.receive)
 	t.Cleanup(func() { _ = conn.Close() })
 	return e
 }
 
-func (e *Editor) receive(_ context.Context, request *jsonrpc2.Request) (any, error) {
-	var params protocol.PublishDiagnosticsParams
-	if err := protocol.Unmarshal(request.Params(), &params); err != nil {
-		return nil, err
-	}
+func (e *Editor) receive(_ context.Context, request *jsonrpc2.Request) (result any, _ error) {
 	e.lock.Lock()
-	e.published[params.URI] = params
-	e.lock.Unlock()
+	defer e.lock.Unlock()
+	e.heard = append(e.heard, request.Method()+" "+string(request.Params()))
+	switch request.Method() {
+	case protocol.MethodTextDocumentPublishDiagnostics:
+		var params protocol.PublishDiagnosticsParams
+		e.must(protocol.Unmarshal(request.Params(), &params))
+		e.published[params.URI], e.heard = params, e.heard[:len(e.heard)-1]
+	case protocol.MethodWorkspaceConfiguration:
+		var params protocol.ConfigurationParams
+		e.must(protocol.Unmarshal(request.Params(), &params))
+		var answers []protocol.LSPAny
+		for _, item := range params.Items {
+			answers = append(answers, protocol.LSPAny(cmp.Or(e.settings[item.ScopeURI.FsPath()], "null")))
+		}
+		result = answers
+	}
 	select {
 	case e.news <- struct{}{}:
 	default:
 	}
-	return nil, nil
+	return result, nil
+}
+
+// Configure sets the JSON that the editor gives when it is asked for a folder's settings.
+func (e *Editor) Configure(folder, settings string) {
+	e.lock.Lock()
+	e.settings[folder] = settings
+	e.lock.Unlock()
+	e.must(e.Server.DidChangeConfiguration(e.t.Context(), &protocol.DidChangeConfigurationParams{Settings: protocol.LSPAny("null")}))
+}
+
+// Hear waits for a message from the server, as its method and its parameters,
+// that matches a pattern. It returns the groups.
+func (e *Editor) Hear(pattern string) (groups []string) {
+	e.t.Helper()
+	matcher := regexp.MustCompile(pattern)
+	e.await(func() bool {
+		return slices.ContainsFunc(e.heard, func(message string) bool {
+			groups = matcher.FindStringSubmatch(message)
+			return groups != nil
+		})
+	}, func() { e.t.Fatalf("the server never said %s, but only %q", pattern, e.heard) })
+	return groups
+}
+
+// await calls both functions under the lock.
+func (e *Editor) await(arrived func() bool, fail func()) {
+	e.t.Helper()
+	for late, giveUp := false, time.After(time.Minute); ; {
+		if func() bool {
+			e.lock.Lock()
+			defer e.lock.Unlock()
+			if late {
+				fail()
+			}
+			return arrived()
+		}() {
+			return
+		}
+		select {
+		case <-e.news:
+		case <-giveUp:
+			late = true
+		}
+	}
 }
 
 func (e *Editor) must(err error) {
@@ -77,12 +136,36 @@ func (e *Editor) must(err error) {
 // takes edits that name a version.
 func (e *Editor) Initialize(root string, versioned bool) {
 	e.t.Helper()
+	e.InitializeAs(fmt.Sprintf(`{"workspace": {"workspaceEdit": {"documentChanges": %v}}}`, versioned), root)
+}
+
+// Modern is the capabilities of an editor that can do all that the server uses.
+const Modern = `{
+	"workspace": {"workspaceEdit": {"documentChanges": true}, "configuration": true, "codeLens": {"refreshSupport": true}},
+	"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}, "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}},
+	"window": {"workDoneProgress": true, "showDocument": {"support": true}}}`
+
+// InitializeAs starts the session in some folders, with capabilities given as JSON.
+func (e *Editor) InitializeAs(capabilities string, roots ...string) {
+	e.t.Helper()
 	params := &protocol.InitializeParams{}
-	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(root)}})
-	params.Capabilities.Workspace = &protocol.WorkspaceClientCapabilities{WorkspaceEdit: &protocol.WorkspaceEditClientCapabilities{DocumentChanges: &versioned}}
+	var folders []protocol.WorkspaceFolder
+	for _, root := range roots {
+		folders = append(folders, protocol.WorkspaceFolder{URI: uri.File(root)})
+	}
+	params.WorkspaceFolders = protocol.NewNullable(folders)
+	e.must(protocol.Unmarshal([]byte(capabilities), &params.Capabilities))
 	_, err := e.Server.Initialize(e.t.Context(), params)
 	e.must(err)
 	e.must(e.Server.Initialized(e.t.Context(), &protocol.InitializedParams{}))
+}
+
+// Ask sends a request about a position, with more parameters, and decodes the result.
+func (e *Editor) Ask(method, path string, at protocol.Position, more map[string]any, result any) error {
+	params := map[string]any{"textDocument": map[string]any{"uri": uri.File(path)}, "position": at}
+	maps.Copy(params, more)
+	_, err := e.Conn.Call(e.t.Context(), method, params, result)
+	return err
 }
 
 // Open loads a file into a buffer.
@@ -143,21 +226,13 @@ func (e *Editor) Diagnostics(path string) []protocol.Diagnostic {
 }
 
 // Await waits until the latest diagnostics of a file pass a test.
-func (e *Editor) Await(path string, test func(protocol.PublishDiagnosticsParams) bool) protocol.PublishDiagnosticsParams {
+func (e *Editor) Await(path string, test func(protocol.PublishDiagnosticsParams) bool) (latest protocol.PublishDiagnosticsParams) {
 	e.t.Helper()
-	for giveUp := time.After(time.Minute); ; {
-		e.lock.Lock()
-		latest, ok := e.published[uri.File(path)]
-		e.lock.Unlock()
-		if ok && test(latest) {
-			return latest
-		}
-		select {
-		case <-e.news:
-		case <-giveUp:
-			e.t.Fatalf("the awaited diagnostics of %s never came; the latest are %+v", path, latest)
-		}
-	}
+	e.await(func() (ok bool) {
+		latest, ok = e.published[uri.File(path)]
+		return ok && test(latest)
+	}, func() { e.t.Fatalf("the awaited diagnostics of %s never came; the latest are %+v", path, latest) })
+	return latest
 }
 
 // Actions asks for the code actions at a position.
