@@ -94,28 +94,6 @@ func BenchmarkFirstConjecture(b *testing.B) {
 	}
 }
 
-// BenchmarkKeystroke times from a change in one passage to fresh diagnostics.
-func BenchmarkKeystroke(b *testing.B) {
-	for _, name := range []string{"Qlock", "MCS", "ABP"} {
-		b.Run(name, func(b *testing.B) {
-			p := corpusCase(b, name)
-			p.removeLemmas()
-			editor, _ := p.edit()
-			at := editor.Diagnostics(p.path(p.proof()))[0].Range.Start
-			var times []time.Duration
-			for b.Loop() {
-				for range 50 {
-					start := time.Now()
-					editor.Insert(p.path(p.proof()), at, " ")
-					editor.Diagnostics(p.path(p.proof()))
-					times = append(times, time.Since(start))
-				}
-			}
-			reportPercentiles(b, "", times)
-		})
-	}
-}
-
 // BenchmarkCommands times whole commands on proofs without their lemma instances.
 func BenchmarkCommands(b *testing.B) {
 	for _, name := range []string{"Qlock", "MCS", "SDS", "TLS", "PACE"} {

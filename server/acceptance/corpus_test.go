@@ -12,8 +12,10 @@ import (
 // confirmable are the cases that the interpreter gets through in seconds.
 var confirmable = []string{"2p-mutex", "TAS", "Qlock", "SCP", "Cloud", "NSLPK", "IFF", "A-Anderson", "SDS"}
 
+var proofProjects = slices.Concat(confirmable, []string{"MCS", "ABP", "TLS", "PACE"})
+
 func TestRecordedResults(t *testing.T) {
-	for _, name := range slices.Concat(confirmable, []string{"MCS", "ABP", "TLS", "PACE"}) {
+	for _, name := range proofProjects {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := corpusCase(t, name)

@@ -9,6 +9,7 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -48,8 +49,11 @@ type Codec struct{}
 // Marshal implements [jsonrpc2.Codec].
 func (Codec) Marshal(value any) ([]byte, error) { return protocol.Marshal(value) }
 
-// Unmarshal implements [jsonrpc2.Codec].
-func (Codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
+// Unmarshal implements [jsonrpc2.Codec]. Raw JSON in the value would point into
+// data, which the connection uses again.
+func (Codec) Unmarshal(data []byte, value any) error {
+	return protocol.Unmarshal(bytes.Clone(data), value)
+}
 
 // encode is for values of our own, which always can be.
 func encode(value any) protocol.LSPAny {

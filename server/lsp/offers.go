@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -54,6 +55,7 @@ func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAct
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "this is no action of lemmata's")
 	}
 	v := s.view()
+	action.Data = slices.Clone(action.Data)
 	release(ctx)
 	o, known := s.offers.Get(data.Offer)
 	if !known || data.Index < 0 || data.Index >= len(o.edits) {
