@@ -18,7 +18,7 @@ import (
 func (r *Reducer) stepConnective(t *term.Term, set *ruleSet) (*term.Term, bool) {
 	role := t.Op.Role
 	if role == term.Not || role == term.Implies || role == term.Iff {
-		if next := r.rewrite(t, t.Args, set, Always); next != nil {
+		if next := r.rewrite(t, t.Args, set, 1<<Always); next != nil {
 			return next, false
 		}
 	}
@@ -29,7 +29,7 @@ func (r *Reducer) stepConnective(t *term.Term, set *ruleSet) (*term.Term, bool) 
 		return r.Store.Apply(t.Op, args...), true
 	}
 	if role == term.Or && set != noRules {
-		if next := r.rewrite(t, args, set, Always); next != nil {
+		if next := r.rewrite(t, args, set, 1<<Always); next != nil {
 			return next, false
 		}
 	}

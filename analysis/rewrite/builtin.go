@@ -19,14 +19,16 @@ func (r *Reducer) builtin(t *term.Term) *term.Term {
 		return t.Args[2]
 	case role == term.Equal && t.Args[0] == t.Args[1]:
 		return r.True
-	case role == term.Identical:
-		return r.truth(t.Args[0] == t.Args[1])
-	case role == term.Different:
-		return r.truth(t.Args[0] != t.Args[1])
+	case role == term.Identical, role == term.Different:
+		return r.compare(t)
+	case role == term.Search:
+		return r.truth(r.search(t))
+	case role.IsTextual():
+		return r.text(t)
 	case role == term.HasSort:
 		return r.truth(t.Args[0].Sort.Leq(t.Args[1].Sort))
 	case role == term.Unevaluated, role == term.Match:
-		panic(&Undecided{Reason: t.Op.Name + " is not evaluated"})
+		panic(&Undecided{Reason: "`" + t.Op.Name + "` is not evaluated"})
 	case role.IsArithmetic():
 		return r.arithmetic(t)
 	}

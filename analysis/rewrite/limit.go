@@ -64,9 +64,12 @@ func (r *Reducer) guarded(work func()) (err error) {
 		default:
 			panic(stop)
 		}
-		for _, f := range r.pending {
-			if r.known(f.term) == inProgress {
-				r.normal[f.term.ID] = nil
+		for m := range modes {
+			r.enter(modes - 1 - m)
+			for _, f := range r.pending {
+				if r.known(f.term) == inProgress {
+					r.normal[f.term.ID] = nil
+				}
 			}
 		}
 		r.pending, r.trail, r.slots, r.depth = r.pending[:0], r.trail[:0], r.slots[:0], 0

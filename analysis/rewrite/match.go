@@ -219,9 +219,9 @@ func (r *Reducer) matchPart(p *pattern, operands []*term.Term, b bindings, next 
 
 func (r *Reducer) build(p *pattern, b bindings) *term.Term {
 	switch {
-	case p.op == term.Variable:
+	case p.op == term.Variable && b[p.slot] != nil:
 		return b[p.slot]
-	case p.leaf != nil:
+	case p.leaf != nil: // or a variable that a search will bind
 		return r.Store.Share(p.leaf)
 	}
 	var few [6]*term.Term

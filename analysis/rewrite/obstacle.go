@@ -60,7 +60,7 @@ func (s *obstacleSearch) conditionsAt(t *term.Term) (conditions []*term.Term) {
 	}
 	for set := s.rulesFor(t.Op); set != nil; set = set.older {
 		for _, rule := range set.rules {
-			if len(rule.conditions) == 0 || rule.conditions[0].binds != nil {
+			if len(rule.conditions) == 0 || rule.equation.Use == Transition || rule.conditions[0].binds != nil {
 				continue
 			}
 			b, trail := make(bindings, rule.slots), len(s.trail)

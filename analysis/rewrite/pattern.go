@@ -81,6 +81,13 @@ func firstNotIn(binders []*term.Term, users ...*term.Term) *term.Term {
 	if len(used) == 0 {
 		return nil
 	}
+	for _, user := range users {
+		for sub := range user.Subterms() {
+			if sub.Is(term.Search) {
+				binders = append(slices.Clip(binders), sub.Args[1:]...)
+			}
+		}
+	}
 	bound := term.Variables(binders...)
 	for _, variable := range used {
 		if !slices.ContainsFunc(bound, variable.Equal) {

@@ -87,7 +87,7 @@ func (r *Reducer) rewritePolynomial(f *term.Term) *term.Term {
 	kept := r.False
 	var rewritten []*term.Term
 	for i, monomial := range monomials {
-		if next := r.rewrite(operands[i], monomial, onAnd, Always); next != nil {
+		if next := r.rewrite(operands[i], monomial, onAnd, 1<<Always); next != nil {
 			rewritten = append(rewritten, next)
 		} else {
 			kept = r.connect(term.Xor, kept, operands[i])
@@ -96,5 +96,5 @@ func (r *Reducer) rewritePolynomial(f *term.Term) *term.Term {
 	if len(rewritten) > 0 {
 		return r.chain(xor, slices.Concat(rewritten, []*term.Term{kept}))
 	}
-	return r.rewrite(f, operands, onXor, Always)
+	return r.rewrite(f, operands, onXor, 1<<Always)
 }

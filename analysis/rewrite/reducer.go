@@ -18,11 +18,20 @@ type Reducer struct {
 	// Interpret, if set, is shown each term that no rule reduces. It may return
 	// a shared term to reduce in its place, or nil.
 	Interpret func(*term.Term) *term.Term
+	// Presumed is set once ==, =/= or an owise equation has taken terms to differ
+	// because they are written differently.
+	Presumed bool
+	// IsConstructor, if set, forbids that unless constructors show them to differ.
+	// Refused then has the first term that was left as it is.
+	IsConstructor func(*term.Op) bool
+	Refused       *term.Term
 
 	ctx       context.Context
 	system    *System
 	ruleSets  []*ruleSet   // by operator ID; filled on demand
-	normal    []*term.Term // by term ID
+	normal    []*term.Term // by term ID, in the present mode
+	mode      mode
+	memos     [modes][]*term.Term // the same, in the other modes
 	pending   []frame
 	trail     []**term.Term
 	slots     []*term.Term // a stack of the bindings in use
@@ -64,20 +73,6 @@ func (r *Reducer) SetContext(ctx context.Context) { r.ctx = ctx }
 // budget in steps gives repeatable results.
 func (r *Reducer) Steps() int { return r.steps }
 
-// Reduce returns the normal form of t, as a shared term. The error is an
-// [*Undecided] or that of the context.
-func (r *Reducer) Reduce(t *term.Term) (normal *term.Term, err error) {
-	err = r.guarded(func() { normal = r.normalize(r.Store.Share(t)) })
-	return normal, err
-}
-
-// ReduceObserved is Reduce for a term that stands below a behavioural
-// operator, so that behavioural equations apply to it too.
-func (r *Reducer) ReduceObserved(t *term.Term) (normal *term.Term, err error) {
-	err = r.guarded(func() { normal = r.normalizeObserved(r.Store.Share(t)) })
-	return normal, err
-}
-
 func (r *Reducer) known(t *term.Term) *term.Term {
 	if int(t.ID) < len(r.normal) {
 		return r.normal[t.ID]
@@ -113,19 +108,6 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 	r.pending = r.pending[:first]
 	r.depth--
 	return t
-}
-
-func (r *Reducer) normalizeObserved(t *term.Term) *term.Term {
-	for {
-		t = r.normalize(t)
-		r.pending = append(r.pending, frame{term: t})
-		next := r.rewrite(t, t.Args, r.rulesFor(t.Op), Behavioural)
-		r.pending = r.pending[:len(r.pending)-1]
-		if next == nil {
-			return t
-		}
-		t = next
-	}
 }
 
 func (r *Reducer) rulesFor(op *term.Op) *ruleSet {
@@ -171,7 +153,10 @@ func (r *Reducer) step(t *term.Term) (*term.Term, bool) {
 			copy(args, t.Args)
 		}
 		if !tried {
-			if next := r.rewriteTop(t, set); next != nil {
+			if next := r.rewriteTop(t, set); next != nil && r.mode&shielded != 0 {
+				// The interpreter takes whatever a rule has built to be observed.
+				return r.normalizeIn(r.mode&^shielded, next), true
+			} else if next != nil {
 				return next, false
 			}
 			tried = true
@@ -191,8 +176,8 @@ func (r *Reducer) normalizeArguments(op *term.Op, args []*term.Term, position in
 		args = args[position-1 : position]
 	}
 	for i, arg := range args {
-		if op.Behavioural {
-			args[i] = r.normalizeObserved(arg)
+		if r.system.behavioural {
+			args[i] = r.normalizeIn(r.modeBelow(op, arg), arg)
 		} else if r.known(arg) != arg {
 			args[i] = r.normalize(arg)
 		}
@@ -200,13 +185,22 @@ func (r *Reducer) normalizeArguments(op *term.Op, args []*term.Term, position in
 }
 
 // rewriteTop returns what t becomes in one step at its top, or nil.
-func (r *Reducer) rewriteTop(t *term.Term, set *ruleSet) *term.Term {
-	next := r.rewrite(t, t.Args, set, Always)
+func (r *Reducer) rewriteTop(t *term.Term, set *ruleSet) (next *term.Term) {
+	uses := uint8(1<<Always | 1<<Behavioural)
+	if r.mode&shielded != 0 {
+		uses = 1 << Always
+	}
+	if r.mode&executing != 0 {
+		next = r.rewrite(t, t.Args, set, 1<<Transition)
+	}
+	if next == nil {
+		next = r.rewrite(t, t.Args, set, uses)
+	}
 	if next == nil {
 		next = r.builtin(t)
 	}
-	if next == nil {
-		next = r.rewrite(t, t.Args, set, Otherwise)
+	if next == nil && set.uses&(1<<Otherwise) != 0 {
+		next = r.otherwise(t, set)
 	}
 	if next == nil && r.Interpret != nil {
 		next = r.Interpret(t)
@@ -215,9 +209,9 @@ func (r *Reducer) rewriteTop(t *term.Term, set *ruleSet) *term.Term {
 }
 
 // rewrite applies the first rule that fits t, whose operands are given, or
-// returns nil.
-func (r *Reducer) rewrite(t *term.Term, operands []*term.Term, set *ruleSet, use Use) *term.Term {
-	if set.uses&(1<<use) == 0 {
+// returns nil. uses has a bit for each [Use] that may be tried.
+func (r *Reducer) rewrite(t *term.Term, operands []*term.Term, set *ruleSet, uses uint8) *term.Term {
+	if set.uses&uses == 0 {
 		return nil
 	}
 	var present headMask
@@ -226,7 +220,7 @@ func (r *Reducer) rewrite(t *term.Term, operands []*term.Term, set *ruleSet, use
 	}
 	for ; set != nil; set = set.older {
 		for i, needed := range set.heads {
-			if needed&^present != 0 || set.rules[i].equation.Use != use {
+			if needed&^present != 0 || 1<<set.rules[i].equation.Use&uses == 0 {
 				continue
 			}
 			if next := r.apply(set.rules[i], t, operands); next != nil {
@@ -241,33 +235,39 @@ func (r *Reducer) apply(rule *rule, t *term.Term, operands []*term.Term) (result
 	slots, trail := len(r.slots), len(r.trail)
 	r.slots = append(r.slots, make(bindings, rule.slots)...)
 	b := bindings(r.slots[slots:])
-	fire := func() bool {
+	r.matchRule(rule, t, operands, b, func(place func(*term.Term) *term.Term) bool {
 		r.pending[len(r.pending)-1].rule = rule
 		r.spend(1)
 		return r.satisfy(rule.conditions, b, func() bool {
-			result = r.build(rule.right, b)
+			result = place(r.build(rule.right, b))
 			return true
 		})
-	}
-	if op := rule.left.op; op.Assoc {
-		r.matchPart(rule.left, operands, b, func(before, after []*term.Term) bool {
-			if fire() {
-				result = r.chain(op, slices.Concat(before, []*term.Term{result}, after))
-			}
-			return result != nil
-		})
-	} else {
-		r.match(rule.left, t, b, fire)
-	}
+	})
 	r.slots, r.trail = r.slots[:slots], r.trail[:trail]
 	return result
 }
+
+// matchRule also matches part of a chain. It passes on what puts a term in the
+// place of that which was matched.
+func (r *Reducer) matchRule(rule *rule, t *term.Term, operands []*term.Term, b bindings, next func(place func(*term.Term) *term.Term) bool) bool {
+	op := rule.left.op
+	if !op.Assoc {
+		return r.match(rule.left, t, b, func() bool { return next(itself) })
+	}
+	return r.matchPart(rule.left, operands, b, func(before, after []*term.Term) bool {
+		return next(func(middle *term.Term) *term.Term {
+			return r.chain(op, slices.Concat(before, []*term.Term{middle}, after))
+		})
+	})
+}
+
+func itself(t *term.Term) *term.Term { return t }
 
 func (r *Reducer) satisfy(conditions []condition, b bindings, next func() bool) bool {
 	if len(conditions) == 0 {
 		return next()
 	}
-	value := r.normalize(r.build(conditions[0].value, b))
+	value := r.normalizeIn(r.mode&^(shielded|executing), r.build(conditions[0].value, b))
 	if binds := conditions[0].binds; binds != nil {
 		return r.match(binds, value, b, func() bool { return r.satisfy(conditions[1:], b, next) })
 	}

@@ -31,7 +31,8 @@ type Use uint8
 // The uses.
 const (
 	Always      Use = iota
-	Behavioural     // only on the arguments of behavioural operators
+	Behavioural     // only where the term is observed
+	Transition      // only by exec and the search predicates, and then first
 	Otherwise       // only after all the others, the built-in ones included
 )
 
@@ -55,7 +56,9 @@ type System struct {
 	Signature *term.Signature
 
 	parent *System
-	byOp   map[*term.Op]*ruleSet
+	// behavioural is set if some equation is, here or older.
+	behavioural bool
+	byOp        map[*term.Op]*ruleSet
 }
 
 // ruleSet is one layer's rules for one operator.
@@ -82,7 +85,9 @@ func maskOf(op *term.Op) headMask { return 1 << (op.ID % 64) }
 // parent or an extension of it.
 func NewSystem(signature *term.Signature, parent *System, equations []*Equation) *System {
 	s := &System{Signature: signature, parent: parent, byOp: make(map[*term.Op]*ruleSet, len(equations))}
+	s.behavioural = parent != nil && parent.behavioural
 	for _, equation := range equations {
+		s.behavioural = s.behavioural || equation.Use == Behavioural
 		rule := compile(equation)
 		op := rule.left.op
 		if op == term.Variable {

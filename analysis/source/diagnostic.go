@@ -27,6 +27,12 @@ const (
 	UnknownName Code = "unknown-name"
 	OpenGoal    Code = "open-goal"
 	Undecided   Code = "undecided"
+
+	MissingCase     Code = "missing-case"
+	UnprovedLemma   Code = "unproved-lemma"
+	UnsoundStep     Code = "unsound-step"
+	DeadAssumption  Code = "dead-assumption"
+	MissingEquation Code = "missing-equation"
 )
 
 // Diagnostic is a message about a span of one file.
@@ -35,6 +41,22 @@ type Diagnostic struct {
 	Severity Severity
 	Code     Code
 	Message  string
+	// Fix has no title unless there is just one way to mend it.
+	Fix Fix
+}
+
+// Fix replaces a span of the diagnostic's own file, or of another.
+type Fix struct {
+	Title string
+	Other *File
+	Span  Span
+	Text  string
+}
+
+// With returns the diagnostic with a fix in its own file.
+func (d *Diagnostic) With(title string, span Span, text string) *Diagnostic {
+	d.Fix = Fix{Title: title, Span: span, Text: text}
+	return d
 }
 
 // Errorf returns an error diagnostic.
@@ -47,12 +69,19 @@ func Warningf(span Span, code Code, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Span: span, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Hintf returns a diagnostic about something that need not be wrong.
+func Hintf(span Span, code Code, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Span: span, Severity: Hint, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
 // Shifted returns copies of diagnostics moved by delta bytes, which lets a
 // cached result follow its text down the file.
 func Shifted(diagnostics []Diagnostic, delta int) []Diagnostic {
 	moved := make([]Diagnostic, len(diagnostics))
 	for i, d := range diagnostics {
-		d.Span = d.Span.Shift(delta)
+		if d.Span = d.Span.Shift(delta); d.Fix.Title != "" && d.Fix.Other == nil {
+			d.Fix.Span = d.Fix.Span.Shift(delta)
+		}
 		moved[i] = d
 	}
 	return moved

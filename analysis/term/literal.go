@@ -10,7 +10,7 @@ import (
 // scope, and neither are its literals.
 type LiteralSorts struct {
 	Zero, Positive, Negative, Fraction *Sort
-	String, Quoted                     *Sort
+	String, Quoted, Character          *Sort
 }
 
 var numeral = regexp.MustCompile(`^-?[0-9]+(/0*[1-9][0-9]*)?$`)
@@ -22,6 +22,8 @@ func (l *LiteralSorts) Read(text string) *Term {
 		return literal(text, l.String)
 	case first == '\'' && len(text) > 1:
 		return literal(text, l.Quoted)
+	case len(text) > 2 && text[:2] == `#\`:
+		return literal(text, l.Character)
 	case (first == '-' || '0' <= first && first <= '9') && numeral.MatchString(text):
 		return l.Number(decimal(text))
 	}

@@ -1,12 +1,15 @@
 package term
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Role marks an operator whose meaning is built in. Users' operators have none.
 type Role uint8
 
-// The roles. Those from Not to Iff are the connectives, and those from Add on
-// compute on numbers.
+// The roles. Those from Not to Iff are the connectives, those from Concatenate
+// to Precedes compute on strings, and those from Add on on numbers.
 const (
 	NoRole Role = iota
 	True
@@ -23,8 +26,21 @@ const (
 	Different // _=/=_
 	HasSort   // _:is_
 	Match     // _:=_, which binds variables in a condition
+	// Indistinguishable is _=*=_, which only equations decide.
+	Indistinguishable
+	// Search is a predicate on the states that transitions reach.
+	Search
 	// Unevaluated operators parse, but a result that needs one is undecided.
 	Unevaluated
+	Concatenate
+	Length
+	Substring
+	UpperCase
+	LowerCase
+	Quote
+	Unquote
+	SameText
+	Precedes
 	Add
 	Multiply
 	Negate
@@ -44,6 +60,9 @@ const (
 
 // IsConnective reports whether the role is one of propositional logic.
 func (r Role) IsConnective() bool { return Not <= r && r <= Iff }
+
+// IsTextual reports whether the role computes on strings.
+func (r Role) IsTextual() bool { return Concatenate <= r && r <= Precedes }
 
 // IsArithmetic reports whether the role computes on numbers.
 func (r Role) IsArithmetic() bool { return r >= Add }
@@ -141,6 +160,23 @@ func (op *Op) Keyword() string {
 	}
 	return ""
 }
+
+// KeywordBefore returns what stands before an argument in the form: a keyword, a hole or "".
+func (op *Op) KeywordBefore(argument int) string {
+	for i, part := range op.Form {
+		if part == Hole {
+			if argument--; argument < 0 && i > 0 {
+				return op.Form[i-1]
+			} else if argument < 0 {
+				break
+			}
+		}
+	}
+	return ""
+}
+
+// IsArrow reports whether a keyword of a search predicate is the one before its pattern.
+func IsArrow(keyword string) bool { return strings.Contains(keyword, "=>") }
 
 // Builds reports whether some application of the operator has the given sort
 // or a subsort.

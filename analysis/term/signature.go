@@ -82,6 +82,26 @@ func (s *Signature) IsKeyword(word string) bool {
 	return own || s.parent.IsKeyword(word)
 }
 
+// Keywords yields the words that operators are written with, in no order.
+func (s *Signature) Keywords() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for layer := s; layer != nil; layer = layer.parent {
+			for word := range layer.keywords {
+				if !yield(word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SortNames yields those of the sorts.
+func (s *Signature) SortNames() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_ = slices.ContainsFunc(s.Sorts, func(sort *Sort) bool { return !yield(sort.Name) })
+	}
+}
+
 // EndsForm reports whether some operator is written with word last.
 func (s *Signature) EndsForm(word string) bool {
 	return s != nil && (s.keywords[word] || s.parent.EndsForm(word))

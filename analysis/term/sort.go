@@ -20,6 +20,7 @@ type Sort struct {
 	Kind *Sort
 
 	id     uint
+	hidden bool
 	supers bitset.BitSet // itself included
 }
 
@@ -30,6 +31,13 @@ var Any = &Sort{Name: "*"}
 func (s *Sort) Leq(other *Sort) bool {
 	return s == other || other == Any || s.supers.Test(other.id)
 }
+
+// Hide marks the sort's kind as one of states, whose behaviour alone counts.
+// It is for when the signature is made.
+func (s *Sort) Hide() { s.Kind.hidden = true }
+
+// IsHidden reports whether it has been.
+func (s *Sort) IsHidden() bool { return s.Kind != nil && s.Kind.hidden }
 
 // IsError reports whether s is the error sort of its component.
 func (s *Sort) IsError() bool { return s.Kind == s }

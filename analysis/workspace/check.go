@@ -86,8 +86,12 @@ func (c *Checked) explainBlocked() {
 		return
 	}
 	for _, r := range c.Reductions {
-		if r.Blocked {
-			c.Diagnostics = append(c.Diagnostics, *source.Warningf(r.Command.Span(), source.Undecided, "undecided, because of an error at %s", r.Script.trouble))
+		reason := "its module is not evaluated in full"
+		if r.Script.trouble != "" {
+			reason = "of an error at " + r.Script.trouble
+		}
+		if r.Blocked && !slices.ContainsFunc(c.Diagnostics, func(d source.Diagnostic) bool { return d.Code == source.Undecided && r.Command.Span().Contains(d.Span) }) {
+			c.Diagnostics = append(c.Diagnostics, *source.Warningf(r.Command.Span(), source.Undecided, "undecided, because %s", reason))
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/proof"
@@ -120,9 +122,28 @@ func (l *linker) note(e *entry, span source.Span) {
 		if i := slices.IndexFunc(e.cycles, func(name syntax.Token) bool { return name.Span() == d.Span }); i >= 0 {
 			d.Message = "`" + e.cycles[i].Text + "` imports this module in turn"
 		}
+		l.suggestModule(&d)
 		l.report(d)
 	}
 	l.commentLike = append(l.commentLike, e.commentLike...)
+}
+
+// suggestModule completes the message about an unknown one, which the cache
+// keeps without regard to what is declared nearby.
+func (l *linker) suggestModule(d *source.Diagnostic) {
+	file := l.document.Syntax
+	if d.Code != source.UnknownName || !strings.HasPrefix(d.Message, "no module") {
+		return
+	}
+	var names []string
+	for _, other := range append(l.parseAll(l.list(listing{filepath.Dir(file.Source.Path), false})), file, module.BuiltinFile()) {
+		for _, item := range other.Outline {
+			if m, ok := item.(*syntax.Module); ok {
+				names = append(names, m.Name.Text)
+			}
+		}
+	}
+	d.Suggest(file.Source.Slice(d.Span), slices.Values(names))
 }
 
 // expression elaborates the module that a command names.
@@ -161,7 +182,7 @@ func (l *linker) addScript(node syntax.Node, span source.Span, opened *entry, bo
 	used := l.resolve(file, node)
 	script := &Script{Script: body, Document: l.document, Span: span, trouble: used.trouble}
 	script.Library = used.library
-	if opened != nil && len(opened.diagnostics) == 0 {
+	if opened != nil && (len(opened.diagnostics) == 0 || opened.diagnostics[0].Code == source.Undecided) {
 		script.Opened, script.ModuleKey = opened.definition.(*module.Module), opened.key
 		if script.trouble == "" {
 			script.trouble = opened.trouble

@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/syntax"
@@ -81,7 +82,8 @@ func (s *Snapshot) entry(at place) *entry {
 	s.entries[at.node] = e
 	e.uses = s.resolve(at.file, at.node)
 	file, span := at.file.Source, at.node.Span()
-	e.key = keyOf(append([]string{file.Path, file.Slice(span)}, at.file.CommentLike...), e.keys...)
+	declared, _ := at.node.(*syntax.Module)
+	e.key = keyOf(append([]string{file.Path, file.Slice(span), strconv.FormatBool(declared != nil && declared.AcceptsCongruence)}, at.file.CommentLike...), e.keys...)
 	result, ok := s.workspace.definitions.Get(e.key)
 	if !ok {
 		result = elaborate(at, e.library)

@@ -176,7 +176,7 @@ func (a answer) open() (goals []place) {
 var (
 	// The interpreter rejects CafeInMaude's :id(...) and its forms of comment.
 	cafeInMaudeOnly = regexp.MustCompile(`(?m):id\(.*?\)|(^|\s)(--|\*\*\*).*$`)
-	interpreterSays = regexp.MustCompile(`(?s)-- reduce in .*?\):[^\n]+\n\(?(.*?)\)?:\S+\n\([\d.]+ sec`)
+	interpreterSays = regexp.MustCompile(`\n(\((?:.|\n )*\)|\S+):\S+\n\([\d.]+ sec`)
 )
 
 // cafeobj gives texts to the real interpreter, and returns the result of each `red`.
@@ -194,7 +194,7 @@ func cafeobj(t testing.TB, texts ...string) (results []string, cpu time.Duration
 		t.Fatalf("cafeobj: %v\n%s", err, output[max(0, len(output)-2000):])
 	}
 	for _, match := range interpreterSays.FindAllSubmatch(output, -1) {
-		results = append(results, string(match[1]))
+		results = append(results, strings.TrimSuffix(strings.TrimPrefix(string(match[1]), "("), ")"))
 	}
 	return results, cpuOf(command)
 }

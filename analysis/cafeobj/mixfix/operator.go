@@ -9,14 +9,19 @@ import (
 )
 
 // mixfix adds the readings that have a mixfix operator on top. The loosest
-// operators are tried first, and if one fits, no tighter one can be on top.
+// operators are tried first, and if one fits, no tighter one can be on top;
+// but a juxtaposition may fit by taking an infix operator for a prefix one.
 func (p *parser) mixfix(found []reading, i, j int) []reading {
 	candidates := p.candidates(i, j)
 	slices.SortStableFunc(candidates, func(a, b *term.Op) int { return cmp.Compare(b.Precedence, a.Precedence) })
 	var own []reading
+	penalty := 0
 	for n, op := range candidates {
 		if n > 0 && op.Precedence < candidates[n-1].Precedence && isWellSorted(own) {
-			break
+			if slices.ContainsFunc(own, func(r reading) bool { return r.term.Op.Keyword() != "" }) {
+				break
+			}
+			penalty = notJuxtaposed
 		}
 		var ofOp []reading
 		grouping := groupingOf(op)
@@ -30,7 +35,10 @@ func (p *parser) mixfix(found []reading, i, j int) []reading {
 		} else {
 			p.fit(op.Form, i, j, nil, try)
 		}
-		own = append(own, ofOp...)
+		for _, r := range ofOp {
+			r.faults += penalty
+			own = append(own, r)
+		}
 	}
 	for _, r := range own {
 		found = add(found, r)
@@ -150,7 +158,7 @@ func (p *parser) combine(found []reading, op *term.Op, precedence int, choices [
 		}
 		r.term, r.precedence = p.signature.Apply(op, slices.Clone(args)...), precedence
 		if r.term.Sort.IsError() {
-			r.faults++
+			r.faults += illSorted
 		}
 		found = add(found, r)
 	}
@@ -161,6 +169,9 @@ func (p *parser) combine(found []reading, op *term.Op, precedence int, choices [
 // fitsKind reports whether args[n] may follow the arguments before it.
 func fitsKind(op *term.Op, args []*term.Term, n int) bool {
 	declared := op.Ranks[0].Args
+	if op.Role == term.Search && declared[n] == term.Any {
+		return !term.IsArrow(op.KeywordBefore(n)) || args[n].Sort.SameKind(args[0].Sort)
+	}
 	if declared[n] == term.Any && n > 0 && declared[n-1] == term.Any && op.Role != term.HasSort {
 		return args[n].Sort.SameKind(args[n-1].Sort)
 	}

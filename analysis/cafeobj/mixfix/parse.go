@@ -1,6 +1,7 @@
 package mixfix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,15 +37,30 @@ func ParseEquation(scope Scope, e *syntax.Equation) (left, right, condition *ter
 		rights = ofKind(rights, left.Sort)
 		for i := range rights {
 			if !rights[i].term.Sort.Leq(left.Sort) {
-				rights[i].faults++ // raising the sort is allowed, but is the last resort
+				rights[i].faults += illSorted // raising the sort is allowed, but is the last resort
 			}
 		}
 		right, problem = best(rights, e.Right)
 	}
 	if problem == nil && len(e.Condition) > 0 {
-		condition, problem = parseOne(scope, e.Condition, inline, scope.Signature().Bool())
+		condition, problem = parseCondition(scope, e.Condition, inline)
 	}
 	return left, right, condition, problem
+}
+
+// parseCondition reads /\ as `and`, unless it is an operator.
+func parseCondition(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) (*term.Term, *source.Diagnostic) {
+	signature := scope.Signature()
+	at := tokens.Index(`/\`)
+	if at <= 0 || at == len(tokens)-1 || signature.IsKeyword(`/\`) {
+		return parseOne(scope, tokens, inline, signature.Bool())
+	}
+	first, problem := parseOne(scope, tokens[:at], inline, signature.Bool())
+	rest, later := parseCondition(scope, tokens[at+1:], inline)
+	if problem = cmp.Or(problem, later); problem != nil {
+		return nil, problem
+	}
+	return signature.Formula(term.And, first, rest), nil
 }
 
 // inlineVariables finds each X:Sort, and maps both that word and X to it.
@@ -125,9 +141,10 @@ func (p *parser) unknownWord() *source.Diagnostic {
 		case len(p.words[i]) > 0, p.qualifier(i) != nil:
 		case strings.Contains(strings.Trim(t.Text, ":"), ":"):
 			_, sort, _ := strings.Cut(t.Text, ":")
-			return source.Errorf(t.Span(), source.UnknownName, "no sort `%s` is declared", sort)
+			return source.Errorf(t.Span(), source.UnknownName, "no sort `%s` is declared", sort).Suggest(sort, p.signature.SortNames())
 		default:
-			return source.Errorf(t.Span(), source.UnknownName, "no operator or variable `%s` is declared", source.Excerpt(t.Text, 60))
+			return source.Errorf(t.Span(), source.UnknownName, "no operator or variable `%s` is declared", source.Excerpt(t.Text, 60)).
+				Suggest(t.Text, p.signature.Keywords())
 		}
 	}
 	return nil

@@ -34,11 +34,19 @@ const (
 type reading struct {
 	term       *term.Term
 	precedence int
-	// faults counts the applications that no declaration fits.
+	// faults weighs what speaks against it.
 	faults int
 	// rival is another reading of the same sort that is as good, if any.
 	rival *term.Term
 }
+
+// The weights of faults.
+const (
+	// `a - 1` may be a juxtaposed with -1. That is preferred, if the sorts allow it.
+	notJuxtaposed = 1
+	// No declaration fits the arguments.
+	illSorted = 1 << 16
+)
 
 type parser struct {
 	scope     Scope
@@ -126,7 +134,7 @@ func (p *parser) readings(i, j int) []reading {
 }
 
 func isWellSorted(readings []reading) bool {
-	return slices.ContainsFunc(readings, func(r reading) bool { return r.faults == 0 })
+	return slices.ContainsFunc(readings, func(r reading) bool { return r.faults < illSorted })
 }
 
 func (p *parser) word(i int) (found []reading) {
@@ -135,6 +143,9 @@ func (p *parser) word(i int) (found []reading) {
 		if sort := p.scope.Sort(text); sort != nil {
 			return []reading{{term: &term.Term{Op: term.Literal, Text: text, Sort: sort}}}
 		}
+	}
+	if p.isBound(i) {
+		return []reading{{term: &term.Term{Op: term.Literal, Text: text, Sort: p.signature.Bool()}}}
 	}
 	named := p.named(text)
 	if named != nil {
@@ -146,6 +157,17 @@ func (p *parser) word(i int) (found []reading) {
 		}
 	}
 	return found
+}
+
+// isBound reports whether a token is the 1 or the * of a search such as =(1,*)=>+.
+func (p *parser) isBound(i int) bool {
+	if text := p.tokens[i].Text; p.signature.Builtin(term.Search) == nil || text != "*" && strings.Trim(text, "0123456789") != "" {
+		return false
+	}
+	if i+2 < len(p.tokens) && p.tokens[i+1].Text == "," {
+		i += 2
+	}
+	return i+2 < len(p.tokens) && p.tokens[i+1].Text == ")" && strings.HasPrefix(p.tokens[i+2].Text, "=>")
 }
 
 func (p *parser) named(word string) *term.Term {

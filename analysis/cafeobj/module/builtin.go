@@ -20,6 +20,9 @@ var roles = map[string]term.Role{
 	"not": term.Not, "and": term.And, "or": term.Or, "xor": term.Xor, "implies": term.Implies, "iff": term.Iff,
 	"if": term.If, "equal": term.Equal, "identical": term.Identical, "different": term.Different,
 	"has-sort": term.HasSort, "match": term.Match, "unevaluated": term.Unevaluated,
+	"indistinguishable": term.Indistinguishable, "search": term.Search,
+	"concatenate": term.Concatenate, "length": term.Length, "substring": term.Substring, "upper-case": term.UpperCase,
+	"lower-case": term.LowerCase, "quote": term.Quote, "unquote": term.Unquote, "same-text": term.SameText, "precedes": term.Precedes,
 	"add": term.Add, "multiply": term.Multiply, "negate": term.Negate, "divide": term.Divide,
 	"quotient": term.Quotient, "remainder": term.Remainder, "distance": term.Distance,
 	"successor": term.Successor, "predecessor": term.Predecessor, "divides": term.Divides,
@@ -30,6 +33,7 @@ var roles = map[string]term.Role{
 func literalSorts(l *term.LiteralSorts) map[string]**term.Sort {
 	return map[string]**term.Sort{
 		"Zero": &l.Zero, "NzNat": &l.Positive, "NzInt": &l.Negative, "NzRat": &l.Fraction, "String": &l.String, "Qid": &l.Quoted,
+		"Character": &l.Character,
 	}
 }
 
@@ -57,4 +61,4 @@ func Builtin(name string) Definition {
 }
 
 // BuiltinFile returns the declarations of the built-in modules.
-var BuiltinFile = sync.OnceValue(func() *syntax.File { return syntax.Parse(source.NewFile("builtin.cafe", builtinText)) })
+var BuiltinFile = sync.OnceValue(func() *syntax.File { return syntax.Parse(source.NewFile("builtin.cafe", builtinText+searchModule())) })

@@ -103,6 +103,7 @@ func (b *builder) define(decl *syntax.Module) {
 		b.addImport(parameter)
 	}
 	b.fill(decl.Body, nil)
+	m.addCongruences(decl.AcceptsCongruence)
 	if decl.Principal != nil {
 		ref, _ := b.sort(*decl.Principal)
 		m.principal = ref.decl
@@ -118,17 +119,22 @@ func (b *builder) addImport(imported *Module) {
 // fill declares a body in three passes, so that an equation may precede its
 // operators. If opened is not nil, its variables are in scope.
 func (b *builder) fill(body []syntax.Node, opened *Module) {
-	m := b.module
+	m, hasTransitions := b.module, false
 	for _, node := range body {
 		switch n := node.(type) {
 		case *syntax.Import:
 			b.addImport(b.evaluate(n.Module))
 		case *syntax.Broken:
 			b.loseBroken(n)
+		case *syntax.Equation:
+			hasTransitions = hasTransitions || n.Transition
 		}
 	}
 	if len(m.imports) == 0 && (!m.builtin || m.Name != "BOOL") {
 		b.addImport(b.boolean())
+	}
+	if hasTransitions {
+		b.addImport(Builtin("RWL").(*Module))
 	}
 	each(body, b.declareSorts)
 	b.declareOperators(body)
@@ -176,7 +182,7 @@ func (b *builder) declareSorts(decl *syntax.Sorts) {
 			for _, name := range names {
 				sort := m.findSort(name.Text)
 				if sort == nil {
-					sort = &sortDecl{name: name.Text, origin: b.origin(name.Offset)}
+					sort = &sortDecl{name: name.Text, hidden: decl.Hidden, origin: b.origin(name.Offset)}
 					if m.builtin {
 						sort.literals = name.Text
 					}
@@ -198,7 +204,7 @@ func (b *builder) sort(name syntax.Token) (sortRef, bool) {
 		return sortRef{}, true
 	}
 	if !ok {
-		b.report(source.Errorf(name.Span(), source.UnknownName, "no sort `%s` is declared", name.Text), syntax.Tokens{name})
+		b.report(source.Errorf(name.Span(), source.UnknownName, "no sort `%s` is declared", name.Text).Suggest(name.Text, b.module.sortNames()), syntax.Tokens{name})
 		b.lose(name.Text)
 	}
 	return ref, ok
@@ -259,16 +265,20 @@ func (b *builder) declareEquation(decl *syntax.Equation) {
 		b.report(problem, decl.Left, decl.Right, decl.Condition)
 		return
 	}
-	if decl.Transition {
-		return // only exec and the search predicates use one, and they are undecided
-	}
 	equation := &Equation{
 		Equation: rewrite.Equation{Left: left, Right: right, Condition: condition},
-		Labels:   decl.Labels.Texts(), NonExec: decl.NonExec, Home: b.module,
+		Labels:   decl.Labels.Texts(), NonExec: decl.NonExec, Home: b.module, Origin: b.origin(decl.Start),
 	}
-	if decl.Behavioural {
+	switch {
+	case decl.Transition:
+		equation.Use = rewrite.Transition
+	case decl.Behavioural && !(rewrite.IsObservable(left) && rewrite.IsObservable(right)):
+		b.diagnostics = append(b.diagnostics, *source.Hintf(decl.Span(), source.Syntax,
+			"CafeOBJ never applies this equation: an operator in it takes a state, but is neither `bop` nor `coherent`"))
+		return
+	case decl.Behavioural:
 		equation.Use = rewrite.Behavioural
-	} else if decl.Otherwise {
+	case decl.Otherwise:
 		equation.Use = rewrite.Otherwise
 	}
 	if !decl.NonExec {

@@ -9,12 +9,19 @@ import (
 	"lemmata/analysis/source"
 )
 
+// unsupported are the interpreter's modules that builtin.cafe lacks.
+var unsupported = []string{"FLOAT", "FOPL-CLAUSE", "METALEVEL", "IDENTICAL", "BOOL+"}
+
 // evaluate returns a stand-in, marked as incomplete, if expr has an error.
 func (b *builder) evaluate(expr syntax.ModuleExpr) *Module {
 	switch e := expr.(type) {
 	case *syntax.ModuleName:
 		if m, ok := b.lookup(e.Text).(*Module); ok {
 			return m
+		}
+		if slices.Contains(unsupported, e.Text) {
+			b.report(source.Warningf(e.Span(), source.Undecided, "undecided: the built-in module `%s` is not evaluated", e.Text))
+			break
 		}
 		b.report(source.Errorf(e.Span(), source.UnknownName, "no module `%s` is declared in this file or near it", e.Text))
 	case *syntax.Sum:

@@ -59,6 +59,7 @@ type sortDecl struct {
 	name string
 	// literals names the built-in sort whose literals this one has, if any.
 	literals string
+	hidden   bool
 	origin   *Origin
 }
 
@@ -98,6 +99,8 @@ type Equation struct {
 	NonExec bool
 	// Home is the module that states the equation.
 	Home *Module
+	// Origin is where it starts, or nil if it is not written.
+	Origin *Origin
 }
 
 // flaws records what errors have kept out of a module and its imports.
@@ -179,6 +182,16 @@ func (m *Module) findSort(name string) *sortDecl {
 	return nil
 }
 
+func (m *Module) sortNames() iter.Seq[string] {
+	var names []string
+	for _, imported := range m.closure() {
+		for _, decl := range imported.sorts {
+			names = append(names, decl.name)
+		}
+	}
+	return slices.Values(names)
+}
+
 // qualifiedBy returns the modules that the M of name.M covers, nearest first.
 func (m *Module) qualifiedBy(word string) []*Module {
 	dot := strings.LastIndexByte(word, '.')
@@ -214,7 +227,7 @@ func (m *Module) closure() []*Module {
 	return modules
 }
 
-// Equations yields every equation in scope, over the module's signature, in
+// Equations yields every equation in scope but the transitions, over the module's signature, in
 // the order that they are tried: newest module first, and as written within one.
 func (m *Module) Equations() iter.Seq[*Equation] {
 	return func(yield func(*Equation) bool) {
@@ -222,7 +235,7 @@ func (m *Module) Equations() iter.Seq[*Equation] {
 			layer.flatten()
 			for _, equations := range [][]*Equation{layer.equations, layer.imported} {
 				for _, equation := range equations {
-					if !yield(equation) {
+					if equation.Use != rewrite.Transition && !yield(equation) {
 						return
 					}
 				}
@@ -233,7 +246,7 @@ func (m *Module) Equations() iter.Seq[*Equation] {
 
 // StatedBy returns the equations of m or of one import, over m's signature.
 func (m *Module) StatedBy(home *Module) []*Equation {
-	if m.Shares(home) {
+	if m.Shares(home) && m.Signature().Builtin(term.Search) == nil { // so there is no transition
 		return home.equations
 	}
 	return slices.DeleteFunc(slices.Collect(m.Equations()), func(e *Equation) bool { return e.Home != home })

@@ -63,6 +63,9 @@ func (s *scope) declareSorts(modules []*Module) {
 		sort := s.signature.Sorts[i]
 		s.sorts[decl], s.sortsByName[decl.name] = sort, decl
 		s.sortRefs[sort], s.sortRefs[sort.Kind] = sortRef{decl: decl}, sortRef{decl: decl, error: true}
+		if decl.hidden {
+			sort.Hide()
+		}
 		if slot := literals[decl.literals]; slot != nil {
 			*slot = cmp.Or(*slot, sort)
 		}

@@ -8,7 +8,6 @@ package proof
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"lemmata/analysis/cafeobj/module"
@@ -177,10 +176,14 @@ func (s *Script) evaluate(ctx context.Context, red *syntax.Reduce, context *modu
 }
 
 func reduce(reducer *rewrite.Reducer, red *syntax.Reduce, t *term.Term) (*term.Term, error) {
-	if red.Command != syntax.Red {
-		return nil, fmt.Errorf("`%s` is not evaluated", red.Keyword.Text)
+	switch red.Command {
+	case syntax.Bred:
+		return reducer.ReduceBehaviourally(t)
+	case syntax.Exec:
+		return reducer.Execute(t)
+	default:
+		return reducer.Reduce(t)
 	}
-	return reducer.Reduce(t)
 }
 
 // nameOf names a goal after the predicate that it concludes.

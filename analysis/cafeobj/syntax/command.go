@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"lemmata/analysis/source"
@@ -31,6 +32,9 @@ const (
 	toolWord     // a skipped command that ends with its line
 )
 
+// programWords run a program or Lisp, which may do anything.
+var programWords = []string{"!", "ev", "evq", "eval", "lisp", "lispq", "#!", "#!!"}
+
 var keywords = func() map[string]class {
 	classes := map[string]class{}
 	for c, words := range map[class]string{
@@ -53,7 +57,7 @@ var keywords = func() map[string]class {
 		termToolWord: "parse start apply match find choose cbred",
 		toolWord: "set show sh describe desc provide protect unprotect clean check regularize reset full-reset " +
 			"save restore save-system prompt cd ls pwd dribble autoload no-autoload look names inspect stop " +
-			"set-cores set-output generate ! ev evq eval lisp lispq #! #!!",
+			"set-cores set-output generate " + strings.Join(programWords, " "),
 	} {
 		for word := range strings.FieldsSeq(words) {
 			classes[word] = c
@@ -114,6 +118,7 @@ func (p *parser) anywhere() Node {
 	case c == inputWord:
 		return p.input()
 	case c == termToolWord:
+		p.notRun()
 		p.next()
 		p.untilPeriod("command")
 	case word == ":id":
@@ -122,6 +127,11 @@ func (p *parser) anywhere() Node {
 	case word[0] == ':' && len(word) > 1:
 		return p.tactic()
 	case c == toolWord, c == selectWord:
+		if word == "set" && p.ahead(1).Text == "accept" {
+			p.acceptsCongruence = p.ahead(4).Text == "on"
+		} else if slices.Contains(programWords, word) {
+			p.notRun()
+		}
 		p.skipLine()
 	case word == "ipsgopen":
 		for !p.done() && !p.accept("close") && p.peek().Text != "generate" {
@@ -159,6 +169,7 @@ func (p *parser) passage() *Passage {
 	if !passage.Closed && p.peek().Text == "open" {
 		warning := source.Warningf(p.tokens[start].Span(), source.Syntax, "this `open` has no `close` before the next one")
 		p.diagnostics = append(p.diagnostics, *warning)
+		p.offer("Add the `close`", p.peek().Offset, "close\n")
 	}
 	return passage
 }

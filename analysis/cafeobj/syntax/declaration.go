@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"lemmata/analysis/source"
 )
 
 // declaration reads what may stand in a module, or returns nil if the next
@@ -27,9 +29,8 @@ func (p *parser) declaration() Node {
 
 func (p *parser) sorts() *Sorts {
 	start := p.at
-	hidden := p.accept("*")
+	sorts := &Sorts{Hidden: p.accept("*")}
 	p.expect("[")
-	sorts := &Sorts{}
 	for more := true; more; more = p.accept(",") || p.accept(";") {
 		var chain []Tokens
 		for above := true; above; above = p.accept("<") {
@@ -42,7 +43,7 @@ func (p *parser) sorts() *Sorts {
 		sorts.Chains = append(sorts.Chains, chain)
 	}
 	p.expect("]")
-	if hidden {
+	if sorts.Hidden {
 		p.expect("*")
 	}
 	p.accept(".")
@@ -186,13 +187,26 @@ func (p *parser) equation() *Equation {
 	if kind[0] == 'c' {
 		switch at = equation.Right.Index("if"); {
 		case at == 0 && slices.ContainsFunc(equation.Right, func(t Token) bool { return t.Text == "then" }):
-			p.malformed(equation, "`%s` splits at its first `if`: put `if ... fi` in parentheses", keyword.Text)
+			p.unbracketedIf(equation, keyword)
 		case at <= 0 || at == len(equation.Right)-1:
 			p.malformed(equation, "`%s` needs a right side, `if` and a condition", keyword.Text)
 		}
 		equation.Right, equation.Condition = equation.Right[:at], equation.Right[at+1:]
 	}
 	return equation
+}
+
+func (p *parser) unbracketedIf(equation *Equation, keyword Token) {
+	problem := source.Errorf(equation.Span(), source.Syntax, "`%s` splits at its first `if`: put `if ... fi` in parentheses", keyword.Text)
+	for i, t := range equation.Right[:len(equation.Right)-1] {
+		if span := equation.Right[:i+1].Span(); t.Text == "fi" && equation.Right[i+1].Text == "if" {
+			problem.With("Put `if ... fi` in parentheses", span, "("+p.text[span.Start:span.End]+")")
+		}
+	}
+	if !p.flawed {
+		p.diagnostics = append(p.diagnostics, *problem)
+	}
+	panic(abandoned{})
 }
 
 // malformed gives an equation up, with a message unless it has had one.

@@ -11,7 +11,7 @@ const maxNesting = 100
 
 func (p *parser) module() *Module {
 	start := p.at
-	module := &Module{}
+	module := &Module{AcceptsCongruence: p.acceptsCongruence}
 	// A slip in the heading costs the heading, not the whole body.
 	module.Body = p.statement(nil, func() Node {
 		p.heading(module)
@@ -86,6 +86,7 @@ func (p *parser) moduleStatement() Node {
 	case isString(t.Text), t.Text == ".":
 		p.next()
 	case t.Text == "ev", t.Text == "evq", t.Text == "lisp", t.Text == "lispq":
+		p.notRun()
 		p.skipLine()
 	default:
 		p.fail(t.Span(), "`%s` opens no declaration", source.Excerpt(t.Text, 40))
@@ -147,7 +148,7 @@ func (p *parser) moduleTerm() ModuleExpr {
 func (p *parser) finalName(what string) Token {
 	name := p.name(what)
 	if strings.HasSuffix(name.Text, ".") {
-		p.fail(name.Span(), "`%s` is one word: the period needs a space before it", name.Text)
+		p.gluedPeriod(name)
 	}
 	return name
 }

@@ -13,7 +13,7 @@ import (
 func Parse(file *source.File, commentLike ...string) *File {
 	l := lexer{text: file.Text, commentLike: slices.Clone(commentLike)}
 	l.run()
-	p := parser{tokens: l.tokens, end: len(file.Text)}
+	p := parser{tokens: l.tokens, text: file.Text}
 	tree := &File{Source: file, Tokens: l.tokens, CommentLike: l.commentLike, words: sync.OnceValue(l.tokens.words)}
 	for !p.done() {
 		tree.Items = p.statement(tree.Items, p.command)
@@ -31,13 +31,14 @@ func Parse(file *source.File, commentLike ...string) *File {
 type parser struct {
 	tokens      Tokens
 	at          int
-	end         int // of the text
+	text        string
 	depth       int // of module expressions
 	diagnostics []source.Diagnostic
 	// flawed is set by an error that the current statement survived.
 	flawed bool
 	// selected is the module that was last selected.
-	selected ModuleExpr
+	selected          ModuleExpr
+	acceptsCongruence bool
 }
 
 // abandoned is the panic that gives up one statement.
@@ -113,7 +114,7 @@ func (p *parser) peek() Token { return p.ahead(0) }
 // ahead returns a later token, or an empty one at the end of the file.
 func (p *parser) ahead(n int) Token {
 	if p.at+n >= len(p.tokens) {
-		return Token{Offset: p.end, StartsLine: true}
+		return Token{Offset: len(p.text), StartsLine: true}
 	}
 	return p.tokens[p.at+n]
 }
@@ -175,6 +176,22 @@ func (p *parser) report(span source.Span, format string, args ...any) {
 	p.diagnostics = append(p.diagnostics, *source.Errorf(span, source.Syntax, format, args...))
 }
 
+// offer gives the latest diagnostic a fix that inserts a text.
+func (p *parser) offer(title string, offset int, text string) {
+	p.diagnostics[len(p.diagnostics)-1].With(title, source.Span{Start: offset, End: offset}, text)
+}
+
+func (p *parser) gluedPeriod(word Token) {
+	p.report(word.Span(), "`%s` is one word: the period needs a space before it", word.Text)
+	p.offer("Add the space", word.Span().End-1, " ")
+	panic(abandoned{})
+}
+
+// notRun says that the next command has a result or an effect which is not worked out.
+func (p *parser) notRun() {
+	p.diagnostics = append(p.diagnostics, *source.Hintf(p.peek().Span(), source.Undecided, "undecided: `%s` is not run", p.peek().Text))
+}
+
 func (p *parser) extentFrom(start int) Extent { return Extent(p.tokens[start:p.at].Span()) }
 
 // untilPeriod reads the rest of a statement that must end with a period. If
@@ -201,11 +218,16 @@ func (p *parser) untilPeriod(what string) Tokens {
 	case len(open) > 0:
 		p.fail(open[0].Span(), "this `%s` is never closed", open[0].Text)
 	case strings.HasSuffix(last.Text, "."):
-		p.fail(last.Span(), "`%s` is one word: the period that ends the %s needs a space before it", last.Text, what)
+		p.gluedPeriod(last)
 	case p.at == start:
 		p.unexpected("a term")
 	default:
-		p.report(last.Span(), "the %s needs a period after `%s`", what, source.Excerpt(last.Text, 40))
+		swallowed := ""
+		if !p.done() && p.peek().Text != "}" {
+			swallowed = ", or CafeOBJ takes the `" + p.peek().Text + "` after it for part of it"
+		}
+		p.report(last.Span(), "the %s needs a period after `%s`%s", what, source.Excerpt(last.Text, 40), swallowed)
+		p.offer("Add the period", last.Span().End, " .")
 		p.flawed = true
 	}
 	return p.tokens[start:p.at]

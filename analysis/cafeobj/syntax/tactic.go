@@ -5,6 +5,7 @@ func (p *parser) tactic() Node {
 	start := p.at
 	tactic := &Tactic{Keyword: p.peek()}
 	if tactic.Keyword.Text == ":goal" {
+		p.notRun()
 		p.next()
 		p.expect("{")
 		for keywords[p.peek().Text] == equationWord {

@@ -44,6 +44,8 @@ type Module struct {
 	Parameters []Parameter
 	Principal  *Token
 	Body       []Node
+	// AcceptsCongruence is set below `set accept =*= proof on`.
+	AcceptsCongruence bool
 	// Embeds is the module that CITP's `:embed` makes this one from, or nil.
 	Embeds ModuleExpr
 }
@@ -111,6 +113,7 @@ type Import struct {
 type Sorts struct {
 	Extent
 	Chains [][]Tokens
+	Hidden bool
 }
 
 // Operators declares one or more operators of one rank.
