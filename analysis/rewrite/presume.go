@@ -1,11 +1,33 @@
 package rewrite
 
 import (
-	"cmp"
 	"slices"
 
 	"lemmata/analysis/term"
 )
+
+// Refusal is a term that was left undecided, because its parts may be equal.
+type Refusal struct {
+	Term *term.Term
+	// Within is the latest equation at work that compares terms, or nil.
+	Within *Equation
+}
+
+func (r *Reducer) refuse(t *term.Term) {
+	if r.Refused != nil {
+		return
+	}
+	r.Refused = &Refusal{Term: t}
+	compares := func(sub *term.Term) bool { return sub.Op == t.Op }
+	for _, f := range r.pending {
+		if f.rule == nil {
+			continue
+		}
+		if e := f.rule.equation; e.Right.Contains(compares) || e.Condition != nil && e.Condition.Contains(compares) {
+			r.Refused.Within = e
+		}
+	}
+}
 
 // compare decides == or =/=.
 func (r *Reducer) compare(t *term.Term) *term.Term {
@@ -15,7 +37,7 @@ func (r *Reducer) compare(t *term.Term) *term.Term {
 	}
 	equal := r.normalize(r.Store.Apply(signature.Builtin(term.Equal), a, b))
 	if equal != r.False && equal != r.True {
-		r.Refused = cmp.Or(r.Refused, t)
+		r.refuse(t)
 	}
 	if t.Is(term.Different) {
 		return r.connect(term.Not, equal, equal)
@@ -54,13 +76,13 @@ func (r *Reducer) otherwise(t *term.Term, set *ruleSet) *term.Term {
 	for ; set != nil; set = set.older {
 		for _, rule := range set.rules {
 			if rule.equation.Use == Always && r.mayApply(rule, t) {
-				r.Refused = cmp.Or(r.Refused, t)
+				r.refuse(t)
 				return nil
 			}
 		}
 	}
 	if t.Is(term.Equal) && !r.clash(t.Args[0], t.Args[1]) { // the built-in X = X is one of the others
-		r.Refused = cmp.Or(r.Refused, t)
+		r.refuse(t)
 		return nil
 	}
 	return next

@@ -24,7 +24,7 @@ type Reducer struct {
 	// IsConstructor, if set, forbids that unless constructors show them to differ.
 	// Refused then has the first term that was left as it is.
 	IsConstructor func(*term.Op) bool
-	Refused       *term.Term
+	Refused       *Refusal
 
 	ctx       context.Context
 	system    *System

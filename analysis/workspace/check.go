@@ -3,10 +3,12 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"lemmata/analysis/cafeobj/audit"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -20,6 +22,8 @@ type Checked struct {
 	// Diagnostics are all those of the file, in its order.
 	Diagnostics []source.Diagnostic
 	Reductions  []Reduction
+	// Audit is that of its project, or empty if it has no passage.
+	Audit *audit.Result
 }
 
 // Reduction is one reduction command and what came of it.
@@ -59,20 +63,23 @@ func (s *Snapshot) Check(ctx context.Context, path string) (*Checked, error) {
 	if err != nil {
 		return nil, err
 	}
-	reports := make([]proof.Report, len(document.Scripts))
-	meter := progress.Expect(ctx, len(reports))
-	_ = parallel.Each(context.WithoutCancel(ctx), len(reports), func(i int) { // after ctx ends, each still needs its report
-		reports[i] = s.Report(ctx, document.Scripts[i])
-		meter.Step()
-	})
-
-	checked := &Checked{Document: document, Diagnostics: slices.Clone(document.Diagnostics)}
-	for i, script := range document.Scripts {
-		checked.Diagnostics = append(checked.Diagnostics, reports[i].Diagnostics...)
-		for n, command := range script.Reductions() {
-			checked.Reductions = append(checked.Reductions, Reduction{reports[i].Outcomes[n], script, command, n})
+	checked := &Checked{Document: document, Audit: &audit.Result{}, Diagnostics: append(s.inspect(ctx, document), document.Diagnostics...)}
+	if slices.ContainsFunc(document.Scripts, func(script *Script) bool { return script.Passage != nil }) {
+		if audited, err := s.Audit(ctx, document); err == nil {
+			checked.Audit = audited
 		}
 	}
+	for i, r := range s.results(ctx, document.Scripts) {
+		script := document.Scripts[i]
+		checked.Diagnostics = append(checked.Diagnostics, source.Shifted(r.Diagnostics, script.Span.Start)...)
+		if r.read != nil {
+			checked.Diagnostics = append(checked.Diagnostics, script.entry(r).Findings(s.Declaration)...)
+		}
+		for n, command := range script.Reductions() {
+			checked.Reductions = append(checked.Reductions, Reduction{r.Outcomes[n], script, command, n})
+		}
+	}
+	checked.Diagnostics = append(checked.Diagnostics, checked.Audit.Diagnostics[path]...)
 	checked.explainBlocked()
 	slices.SortStableFunc(checked.Diagnostics, func(a, b source.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	checked.Diagnostics = slices.Compact(checked.Diagnostics)
@@ -96,25 +103,61 @@ func (c *Checked) explainBlocked() {
 	}
 }
 
-// Report evaluates one script, or finds that it has been. What ctx or a fault
-// of ours cuts short is undecided.
-func (s *Snapshot) Report(ctx context.Context, script *Script) (report proof.Report) {
-	start := script.Span.Start
-	if cached, ok := s.workspace.reports.Get(script.Key); ok {
-		return proof.Report{Outcomes: cached.Outcomes, Diagnostics: source.Shifted(cached.Diagnostics, start)}
+// result is what came of a script. Its spans count from the start of that.
+type result struct {
+	proof.Report
+	// read is nil unless the script is a passage.
+	read *audit.Passage
+}
+
+// results evaluates scripts on all cores.
+func (s *Snapshot) results(ctx context.Context, scripts []*Script) []result {
+	results := make([]result, len(scripts))
+	var missing []int
+	for i, script := range scripts {
+		var known bool
+		if results[i], known = s.workspace.results.Get(script.Key); !known {
+			missing = append(missing, i)
+		}
 	}
+	meter := progress.Expect(ctx, len(missing))
+	_ = parallel.Each(context.WithoutCancel(ctx), len(missing), func(n int) { // after ctx ends, each still needs its result
+		results[missing[n]] = s.evaluate(ctx, scripts[missing[n]])
+		meter.Step()
+	})
+	return results
+}
+
+// Outcomes evaluates one script, or finds that it has been.
+func (s *Snapshot) Outcomes(ctx context.Context, script *Script) []proof.Outcome {
+	return s.evaluate(ctx, script).Outcomes
+}
+
+// evaluate takes what ctx or a fault of ours cuts short to be undecided.
+func (s *Snapshot) evaluate(ctx context.Context, script *Script) (r result) {
+	if cached, ok := s.workspace.results.Get(script.Key); ok {
+		return cached
+	}
+	err, start := ctx.Err(), script.Span.Start
 	defer func() {
 		if fault := recover(); fault != nil {
-			report = unfinished(script, fmt.Sprintf("lemmata failed on this passage: %v", fault))
+			r, err = result{Report: unfinished(script, fmt.Sprintf("lemmata failed on this passage: %v", fault))}, errors.ErrUnsupported
+		}
+		if r.Diagnostics = source.Shifted(r.Diagnostics, -start); err == nil {
+			s.workspace.results.Add(script.Key, r)
 		}
 	}()
-	if ctx.Err() == nil {
-		if report, err := script.Check(ctx); err == nil {
-			s.workspace.reports.Add(script.Key, proof.Report{Outcomes: report.Outcomes, Diagnostics: source.Shifted(report.Diagnostics, -start)})
-			return report
-		}
+	switch {
+	case err != nil:
+	case script.Passage != nil && script.Opened != nil:
+		r.Report, r.read, err = audit.Check(ctx, &script.Script, s.Theory(script.Opened), start)
+	default:
+		r.Report, err = script.Check(ctx)
 	}
-	return unfinished(script, context.Cause(ctx).Error())
+	if err != nil {
+		r = result{Report: unfinished(script, context.Cause(ctx).Error())}
+	}
+	return r
 }
 
 func unfinished(script *Script, reason string) (report proof.Report) {

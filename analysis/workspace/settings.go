@@ -23,13 +23,17 @@ type Settings struct {
 	Load []string `toml:"load" json:"load"`
 	// Libraries lists roots of PVS libraries.
 	Libraries []string `toml:"libraries" json:"libraries"`
+	// Closed and Open name the sorts that have, and that do not have, only the
+	// values which their constructors build.
+	Closed []string `toml:"closed" json:"closed"`
+	Open   []string `toml:"open" json:"open"`
 
 	folder string
 }
 
 // From returns the settings as they are meant from a folder, and for its files.
 func (s Settings) From(folder string) Settings {
-	return Settings{Absolute(folder, s.Load), Absolute(folder, s.Libraries), folder}
+	return Settings{Absolute(folder, s.Load), Absolute(folder, s.Libraries), s.Closed, s.Open, folder}
 }
 
 // Validate names a path of the settings that does not exist.
@@ -70,6 +74,7 @@ func (s *Snapshot) settingsFor(path string) folderSettings {
 		}
 	}
 	result.Load, result.Libraries = slices.Concat(result.Load, given.Load), slices.Concat(given.Libraries, result.Libraries)
+	result.Closed, result.Open = slices.Concat(result.Closed, given.Closed), slices.Concat(result.Open, given.Open)
 	s.settings[filepath.Dir(path)] = result
 	return result
 }
@@ -92,7 +97,7 @@ func (s *Snapshot) readSettings(folder string) (read Settings, err error) {
 
 // UnknownSetting returns the error for a key that [Settings] lack.
 func UnknownSetting(key string) error {
-	return fmt.Errorf("there is no setting `%s`: the settings are `load` and `libraries`", key)
+	return fmt.Errorf("there is no setting `%s`: the settings are `load`, `libraries`, `closed` and `open`", key)
 }
 
 // Absolute returns paths as they are meant from a folder.

@@ -15,8 +15,10 @@ import (
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
 
-	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/cafeobj/audit"
+	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
 )
@@ -43,7 +45,11 @@ type Workspace struct {
 	files       *lru.Cache[string, savedFile]
 	trees       *lru.Cache[string, *syntax.File]
 	definitions *lru.Cache[Key, *elaborated]
-	reports     *lru.Cache[Key, proof.Report] // with spans from the start of the script
+	theories    *lru.Cache[*module.Module, func() *audit.Theory]
+	auditor     *audit.Auditor
+	// These have spans from the start of the module or the script.
+	inspections *lru.Cache[*module.Module, []source.Diagnostic]
+	results     *lru.Cache[Key, result]
 }
 
 // Watcher hears of each folder before a snapshot looks into it, and whether new
@@ -60,7 +66,10 @@ func NewWatched(watch Watcher) *Workspace {
 		files:       NewCache[string, savedFile](2 * maxSearched),
 		trees:       NewCache[string, *syntax.File](2 * maxSearched),
 		definitions: NewCache[Key, *elaborated](1 << 10),
-		reports:     NewCache[Key, proof.Report](1 << 16),
+		theories:    NewCache[*module.Module, func() *audit.Theory](1 << 8),
+		auditor:     audit.NewAuditor(),
+		inspections: NewCache[*module.Module, []source.Diagnostic](1 << 10),
+		results:     NewCache[Key, result](1 << 14),
 	}
 }
 
@@ -101,6 +110,9 @@ type Snapshot struct {
 	found     map[[2]string]place
 	entries   map[syntax.Node]*entry
 	documents map[string]*Document
+
+	auditing *semaphore.Weighted // guards audits
+	audits   map[string]*audit.Result
 }
 
 type parsed struct {
@@ -121,6 +133,7 @@ func (s *Snapshot) With(unsaved ...*source.File) *Snapshot {
 		basis: Basis{map[string]*source.File{}, map[string]source.Stamp{}},
 		trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]folderSettings{},
 		found: map[[2]string]place{}, entries: map[syntax.Node]*entry{}, documents: map[string]*Document{},
+		auditing: semaphore.NewWeighted(1), audits: map[string]*audit.Result{},
 	}
 	maps.Copy(next.unsaved, s.unsaved)
 	for _, file := range unsaved {

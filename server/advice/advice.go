@@ -98,6 +98,8 @@ const (
 	Split      Kind = "split"
 	// Command is a proof command that cites nothing.
 	Command Kind = "command"
+	// Fix mends what a diagnostic is about.
+	Fix Kind = "fix"
 )
 
 // Suggestion is one thing to do about a goal.

@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"lemmata/analysis/source"
 )
@@ -16,6 +17,45 @@ type Report struct {
 	Claims     []Claim
 	Goals      []*Goal
 	Reductions []Reduction
+	// Invariants, unless nil, returns the lemmas that its proofs conclude or rest on.
+	Invariants func() []Invariant
+}
+
+// Invariant is the audit's word on a lemma.
+type Invariant struct {
+	Place
+	Status string `json:"status"`
+	// Because says why it is not proved.
+	Because string   `json:"because,omitempty"`
+	RestsOn []string `json:"restsOn"`
+	// Closed names the sorts that its proof takes to have only the values of their constructors.
+	Closed []string `json:"closedSorts,omitempty"`
+}
+
+func (i Invariant) String() string {
+	text := i.Status
+	if i.Because != "" {
+		text += ": " + i.Because
+	}
+	if len(i.RestsOn) > 0 {
+		text += "; it rests on " + strings.Join(i.RestsOn, ", ")
+	}
+	if len(i.Closed) > 0 {
+		text += "; it takes " + strings.Join(i.Closed, ", ") + " as closed"
+	}
+	return text
+}
+
+// Fixes returns a suggestion for each diagnostic on some lines that has just
+// one remedy, and those diagnostics.
+func (r *Report) Fixes(span source.Span) (fixes []Suggestion, mended []source.Diagnostic) {
+	for _, d := range r.Diagnostics {
+		if d.Fix.Title != "" && d.Span.Touches(r.File.Lines(span)) {
+			edit := cmp.Or(d.Fix.Other, r.File).Replace(d.Fix.Span, d.Fix.Text)
+			fixes, mended = append(fixes, Suggestion{Kind: Fix, Title: d.Fix.Title, Edits: []source.Edit{edit}}), append(mended, d)
+		}
+	}
+	return fixes, mended
 }
 
 // Claim is a formula, or a Boolean reduction in a passage.

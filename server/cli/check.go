@@ -12,9 +12,10 @@ import (
 )
 
 type checkJSON struct {
-	Diagnostics []diagnosticJSON `json:"diagnostics"`
-	Goals       []statusJSON     `json:"goals"`
-	Reductions  []reductionJSON  `json:"reductions"`
+	Diagnostics []diagnosticJSON   `json:"diagnostics"`
+	Goals       []statusJSON       `json:"goals"`
+	Reductions  []reductionJSON    `json:"reductions"`
+	Invariants  []advice.Invariant `json:"invariants"`
 }
 
 type diagnosticJSON struct {
@@ -54,6 +55,9 @@ func check(_ context.Context, in *invocation) error {
 		for _, d := range report.Diagnostics {
 			in.Println(d)
 		}
+		for _, invariant := range report.Invariants {
+			in.Printf("%s is %s\n", invariant.Name, invariant)
+		}
 		count := map[advice.Status]int{}
 		for _, goal := range report.Goals {
 			count[goal.Status]++
@@ -70,7 +74,8 @@ func check(_ context.Context, in *invocation) error {
 }
 
 func (in *invocation) report() checkJSON {
-	report := checkJSON{[]diagnosticJSON{}, []statusJSON{}, []reductionJSON{}}
+	report := checkJSON{[]diagnosticJSON{}, []statusJSON{}, []reductionJSON{}, []advice.Invariant{}}
+	listed := map[advice.Place]bool{}
 	for _, checked := range in.files {
 		file := checked.File
 		path := in.show(file.Path)
@@ -80,6 +85,13 @@ func (in *invocation) report() checkJSON {
 		}
 		for _, r := range checked.Reductions {
 			report.Reductions = append(report.Reductions, reductionJSON{path, file.Line(r.Span.Start), r.Result, r.Sort})
+		}
+		if checked.Invariants != nil {
+			for _, invariant := range checked.Invariants() {
+				if invariant.File = in.show(invariant.File); !listed[invariant.Place] {
+					listed[invariant.Place], report.Invariants = true, append(report.Invariants, invariant)
+				}
+			}
 		}
 		for _, claim := range checked.Claims {
 			report.Goals = append(report.Goals, statusJSON{goalJSON{path, claim.Line, claim.Name}, claim.Status})
@@ -95,7 +107,7 @@ func (d diagnosticJSON) String() string {
 // warnOfObstacles tells on standard error what keeps goals from being served.
 func (in *invocation) warnOfObstacles() {
 	for _, d := range in.report().Diagnostics {
-		if d.Code != source.OpenGoal {
+		if d.Code == source.Syntax || d.Code == source.UnknownName || d.Code == source.Undecided && d.Severity == source.Warning.String() {
 			in.PrintErrln(d)
 		}
 	}

@@ -38,27 +38,29 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if err != nil {
 		return nil, err
 	}
-	goal := report.GoalAt(spanOf(r.File, params.Range))
-	if goal == nil || goal.Status != advice.Open {
-		return nil, nil
-	}
-	suggestions, err := s.advise(ctx, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
-	if err != nil {
-		return nil, err
-	}
-	var diagnostics []protocol.Diagnostic
-	for _, d := range report.Diagnostics {
-		if d.Code == source.OpenGoal && d.Span == goal.Span {
-			diagnostics = append(diagnostics, toProtocol(r.File, d))
+	span := spanOf(r.File, params.Range)
+	var suggestions []advice.Suggestion
+	var mended []source.Diagnostic // one for each suggestion
+	if goal := report.GoalAt(span); goal != nil && goal.Status == advice.Open {
+		if suggestions, err = s.advise(ctx, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic); err != nil {
+			return nil, err
 		}
+		suggestions = slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 })
+		i := slices.IndexFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Code == source.OpenGoal && d.Span == goal.Span })
+		mended = slices.Repeat(report.Diagnostics[i:i+1], len(suggestions))
 	}
+	ranked := len(suggestions) > 0
+	fixes, others := report.Fixes(span)
+	suggestions, mended = append(suggestions, fixes...), append(mended, others...)
+
 	// VS Code sorts by kind, diagnostics and preference. With those alike, and
 	// the first preferred, it keeps our order; the numbers show it elsewhere.
 	var actions []protocol.CommandOrCodeAction
-	suggestions = slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 })
 	for i, action := range s.offer(r.view, suggestions) {
-		action.Title = fmt.Sprintf("%d. %s", i+1, action.Title)
-		action.Diagnostics, action.IsPreferred = diagnostics, new(i == 0 && suggestions[i].Closes)
+		if ranked {
+			action.Title = fmt.Sprintf("%d. %s", i+1, action.Title)
+		}
+		action.Diagnostics, action.IsPreferred = []protocol.Diagnostic{toProtocol(r.File, mended[i])}, new(i == 0 && (suggestions[i].Closes || !ranked))
 		if !s.can.resolvesEdits {
 			action.Edit = s.workspaceEdit(r.view, suggestions[i].Edits)
 		}

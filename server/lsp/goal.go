@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -58,6 +60,8 @@ func (s *server) goal(ctx context.Context, params goalParams) (*goalResult, erro
 	if goal.ForSequents != nil {
 		if live := goal.ForSequents(params.Sequent); len(live) > 0 {
 			goal = live[len(live)-1] // in a transcript, the last is the current one
+		} else if strings.TrimSpace(params.Sequent) != "" {
+			return nil, refusal(errors.New("this text has no sequent: it needs the line |------- as PVS prints it"))
 		}
 	}
 	result := &goalResult{

@@ -73,17 +73,17 @@ func (c *configuration) read(raw protocol.LSPAny, settings workspace.Settings, f
 	}
 	var object map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &object) != nil && string(raw) != "[]" { // Lua's empty table
-		complain(errors.New("an object with the keys `load` and `libraries` was expected"))
+		complain(errors.New("an object was expected"))
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		var paths []string
-		switch field := map[string]*[]string{"load": &settings.Load, "libraries": &settings.Libraries}[key]; {
+		var values []string
+		switch field := map[string]*[]string{"load": &settings.Load, "libraries": &settings.Libraries, "closed": &settings.Closed, "open": &settings.Open}[key]; {
 		case field == nil:
 			complain(workspace.UnknownSetting(key))
-		case json.Unmarshal(object[key], &paths) != nil:
-			complain(fmt.Errorf("`%s` must be a list of paths", key))
+		case json.Unmarshal(object[key], &values) != nil:
+			complain(fmt.Errorf("`%s` must be a list of strings", key))
 		default:
-			*field = paths
+			*field = values
 		}
 	}
 	settings = settings.From(folder)

@@ -154,3 +154,19 @@ func (f *morphism) term(t *term.Term, from, to *scope) *term.Term {
 	}
 	return to.signature.Apply(to.op(cmp.Or(f.ops[decl], decl)), args...)
 }
+
+// Translate returns a term of another module as one of m, or nil if m lacks some part of it.
+func (m *Module) Translate(t *term.Term, from *Module) *term.Term {
+	if m.Shares(from) {
+		return t
+	}
+	if t.Contains(func(sub *term.Term) bool {
+		if sub.Text != "" {
+			return m.scope.sorts[from.scope.sortRefs[sub.Sort].decl] == nil
+		}
+		return sub.Op.ID >= from.Signature().Size() || m.scope.op(from.scope.declOf(sub)) == nil
+	}) {
+		return nil
+	}
+	return new(morphism).term(t, from.scope, m.scope)
+}

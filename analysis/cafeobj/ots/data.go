@@ -47,10 +47,10 @@ func (s *System) Constructors() []*term.Op {
 	})
 }
 
-// isOpen reports whether a sort has values besides those that its constructors
+// IsOpen reports whether a sort has values besides those that its constructors
 // build. Neither mod! nor {constr} settles that: specifications declare `enemy`
 // as the only constructor of all agents.
-func (s *System) isOpen(sort *term.Sort, constructors []*term.Op) bool {
+func (s *System) IsOpen(sort *term.Sort, constructors []*term.Op) bool {
 	signature := s.Module.Signature()
 	literals := signature.Literals
 	if slices.Contains([]*term.Sort{signature.Bool(), literals.Zero, literals.Positive, literals.Negative, literals.Fraction}, sort) {

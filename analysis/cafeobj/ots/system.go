@@ -103,10 +103,53 @@ func (s *System) withState(sort *term.Sort) *System {
 			}
 		}
 	}
-	if len(c.Initials) == 0 {
+	if len(c.Initials) == 0 || !c.IsMachine() && c.isComputedOn() {
 		return nil
 	}
 	return &c
+}
+
+// isComputedOn reports whether functions such as append or < take values of the
+// state sort apart, which shows it to be data.
+func (s *System) isComputedOn() bool {
+	return slices.ContainsFunc(s.equations, func(e *module.Equation) bool {
+		states := slices.DeleteFunc(slices.Clone(e.Left.Args), func(arg *term.Term) bool { return !s.IsState(arg) })
+		return len(states) > 1 || s.IsState(e.Left) && len(states) == 1 && !states[0].IsVariable()
+	})
+}
+
+// IsMachine reports whether the states are plainly no data: their sort is hidden,
+// or an action may leave them as they are.
+func (s *System) IsMachine() bool {
+	return s.State != nil && (s.State.IsHidden() || slices.ContainsFunc(s.Actions, func(action *term.Op) bool {
+		return slices.ContainsFunc(s.defining[action], func(e *module.Equation) bool {
+			return e.Condition != nil && e.Right.IsVariable() && slices.ContainsFunc(e.Left.Args, e.Right.Equal) && s.inPatterns[action]
+		})
+	}))
+}
+
+// StateConstructors returns the initial states and the actions, but for those
+// that equations define by others.
+func (s *System) StateConstructors() []*term.Op {
+	return slices.DeleteFunc(slices.Collect(s.Module.Signature().Ops()), func(op *term.Op) bool {
+		if s.State == nil || op.Role != term.NoRole || !op.Ranks[0].Result.SameKind(s.State) {
+			return true
+		}
+		isDerived := slices.ContainsFunc(s.defining[op], func(e *module.Equation) bool { return !e.Right.IsVariable() })
+		return !op.IsConstructor() && !s.inPatterns[op] && (op.Arity() == 0 || isDerived)
+	})
+}
+
+// Defining returns the equations that have an operator on top of their left side.
+func (s *System) Defining(op *term.Op) []*module.Equation { return s.defining[op] }
+
+// Recurses reports whether a formula gives a variable to a function where that
+// is defined by cases.
+func (s *System) Recurses(formula, variable *term.Term) bool {
+	return formula.Contains(func(t *term.Term) bool {
+		i := slices.IndexFunc(t.Args, variable.Equal)
+		return i >= 0 && !t.Is(term.Equal) && slices.ContainsFunc(s.defining[t.Op], func(e *module.Equation) bool { return !e.Left.Args[i].IsVariable() })
+	})
 }
 
 func (s *System) observes(sort *term.Sort) bool {

@@ -276,7 +276,7 @@ func (w *World) atomicValues(sort *term.Sort) (values []*term.Term) {
 	}
 	add(signature.Literals.Number(big.NewRat(-1, 1)))
 	for _, open := range signature.Sorts {
-		if open.Leq(sort) && w.system.isOpen(open, w.constructors) {
+		if open.Leq(sort) && w.system.IsOpen(open, w.constructors) {
 			for n := range w.size {
 				add(term.NewElement(fmt.Sprintf("%s%d", strings.ToLower(open.Name), n+1), open))
 			}

@@ -34,7 +34,10 @@ type Goal struct {
 	System *ots.System
 	// Context is the opened module with what the passage declares above the goal.
 	Context *module.Module
+	Command *syntax.Reduce
 	Formula *term.Term
+	// Outcome is set by [Script.Inspect].
+	Outcome Outcome
 	// Assumptions are the passage's equations, in the order written.
 	Assumptions []*module.Equation
 	Kind        Kind
@@ -52,24 +55,26 @@ type Goal struct {
 
 // Goal prepares one reduction of the script. system is that of the opened module.
 func (s *Script) Goal(ctx context.Context, command *syntax.Reduce, system *ots.System) (*Goal, error) {
-	g := &Goal{System: system}
 	var layers []*module.Module
-	s.walk(func(red *syntax.Reduce, context *module.Module) bool {
-		if g.Context = context; context != s.Opened && context != nil && !slices.Contains(layers, context) {
-			layers = append(layers, context)
-		}
+	s.walk(func(red *syntax.Reduce, declared []*module.Module) bool {
+		layers = declared
 		return red != command
 	})
-	if g.Context != nil && len(command.Term) > 0 {
-		g.Formula, _ = g.Context.Term(command.Term)
+	if len(layers) > 0 && len(command.Term) > 0 {
+		context := layers[len(layers)-1]
+		if formula, _ := context.Term(command.Term); formula != nil {
+			return newGoal(system, layers, command, formula, rewrite.NewReducer(ctx, context.System())), nil
+		}
 	}
-	if g.Formula == nil {
-		return nil, errors.New("the goal has an error")
-	}
+	return nil, errors.New("the goal has an error")
+}
+
+func newGoal(system *ots.System, layers []*module.Module, command *syntax.Reduce, formula *term.Term, reducer *rewrite.Reducer) *Goal {
+	g := &Goal{System: system, Context: layers[len(layers)-1], Command: command, Formula: formula, reducer: reducer}
 	if !g.Context.Shares(system.Module) {
 		g.System = ots.Recognise(g.Context)
 	}
-	for _, layer := range layers {
+	for _, layer := range layers[1:] {
 		for _, e := range g.Context.StatedBy(layer) {
 			if e.NonExec {
 				g.stated = append(g.stated, e)
@@ -78,9 +83,8 @@ func (s *Script) Goal(ctx context.Context, command *syntax.Reduce, system *ots.S
 			}
 		}
 	}
-	g.reducer = rewrite.NewReducer(ctx, g.Context.System())
 	g.classify()
-	return g, nil
+	return g
 }
 
 // Residue returns the normal form of the goal.
@@ -94,15 +98,40 @@ func (g *Goal) Residue() (*term.Term, error) {
 
 // ReducedConclusion returns what the goal leaves without its premises, as a
 // plain tree, or nil if that is undecided.
-func (g *Goal) ReducedConclusion() *term.Term {
-	if normal, err := g.reducer.Reduce(g.Conclusion); err == nil {
+func (g *Goal) ReducedConclusion() *term.Term { return g.Reduced(g.Conclusion) }
+
+// Reduced returns the normal form of a term in the passage, as a plain tree, or nil.
+func (g *Goal) Reduced(t *term.Term) *term.Term {
+	if normal, err := g.reducer.Reduce(t); err == nil {
 		return g.reducer.Readable(normal)
 	}
 	return nil
 }
 
+// Same reports whether two terms are one, but for the order and the brackets that do not count.
+func (g *Goal) Same(a, b *term.Term) bool {
+	return g.reducer.Store.Share(a) == g.reducer.Store.Share(b)
+}
+
+// Differ reports whether the equations show two terms to be unequal.
+func (g *Goal) Differ(a, b *term.Term) bool {
+	normal, _ := g.reducer.Reduce(g.Context.Signature().Formula(term.Equal, a, b))
+	return normal == g.reducer.False
+}
+
+// Match returns the values of some variables at which a pattern is a term, or nil.
+func (g *Goal) Match(pattern *term.Term, variables []*term.Term, t *term.Term) []*term.Term {
+	for _, values := range g.reducer.Matches(rewrite.NewPattern(pattern, variables), g.reducer.Store.Share(t)) {
+		return append([]*term.Term{}, values...)
+	}
+	return nil
+}
+
+// Presumed reports whether the passage has taken terms to differ because they are written differently.
+func (g *Goal) Presumed() bool { return g.reducer.Presumed }
+
 // Hypotheses returns the lemmas that the passage itself states.
-func (g *Goal) Hypotheses() []*Lemma { return statedLemmas(g.System, g.stated) }
+func (g *Goal) Hypotheses() []*Lemma { return StatedLemmas(g.System, g.stated) }
 
 func (g *Goal) classify() {
 	signature := g.Context.Signature()
@@ -164,7 +193,7 @@ func (g *Goal) Proves(lemma *Lemma) bool {
 		return false
 	}
 	_, conclusion := premisesOf(lemma.Formula)
-	return len(g.reducer.Matches(rewrite.NewPattern(conclusion, lemma.Variables), g.reducer.Store.Share(g.Conclusion))) > 0
+	return g.Match(conclusion, lemma.Variables, g.Conclusion) != nil
 }
 
 // Cites reports whether the lemma's predicate is among the goal's premises,

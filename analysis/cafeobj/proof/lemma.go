@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type Lemma struct {
 	Name string
 	// Home is the module that states it. It is nil for a conjecture.
 	Home *module.Module
+	// Origin is where its equation starts.
+	Origin *module.Origin
 	// Formula is what a goal cites, and Statement what that says.
 	Formula, Statement *term.Term
 	// Variables are those of Formula.
@@ -31,6 +34,9 @@ type Lemma struct {
 
 	system *ots.System
 }
+
+// Declared returns where the lemma's predicate is, or nil.
+func (l *Lemma) Declared() *module.Origin { return cmp.Or(l.system.Module.Origins(l.Predicate)...) }
 
 // isCitedBy goes by name, since a passage that declares sorts has operators of its own.
 func (l *Lemma) isCitedBy(t *term.Term) bool {
@@ -49,6 +55,11 @@ func NewLemma(system *ots.System, name string, statement *term.Term) *Lemma {
 // Lemmas returns the lemmas in the scope of a system, in the order of their
 // declaration.
 func Lemmas(system *ots.System) []*Lemma {
+	return slices.DeleteFunc(Statements(system), func(lemma *Lemma) bool { return slices.ContainsFunc(lemma.Variables, IsExistential) })
+}
+
+// Statements is Lemmas with those that do not hold for every instance.
+func Statements(system *ots.System) []*Lemma {
 	claims := claimsOf(system)
 	parts := map[*term.Op]bool{}
 	for _, claim := range claims {
@@ -59,15 +70,14 @@ func Lemmas(system *ots.System) []*Lemma {
 	for _, claim := range claims {
 		claim.Part = parts[claim.Predicate]
 	}
-	lemmas := slices.DeleteFunc(claims, func(claim *Lemma) bool { return slices.ContainsFunc(claim.Variables, isExistential) })
-	stated := statedLemmas(system, slices.Collect(system.Module.Equations()))
+	stated := StatedLemmas(system, slices.Collect(system.Module.Equations()))
 	slices.Reverse(stated)
-	return append(lemmas, stated...)
+	return append(claims, stated...)
 }
 
-// isExistential follows the convention that ?X stands for some value that the
+// IsExistential follows the convention that ?X stands for some value that the
 // proof supplies. Such a claim does not hold for every instance.
-func isExistential(variable *term.Term) bool { return strings.HasPrefix(variable.Text, "?") }
+func IsExistential(variable *term.Term) bool { return strings.HasPrefix(variable.Text, "?") }
 
 // claimsOf returns the predicates that are defined outright and that the
 // system's own workings do not use.
@@ -79,7 +89,7 @@ func claimsOf(system *ots.System) (claims []*Lemma) {
 			continue
 		}
 		claim := NewLemma(system, op.Name, definition.Left)
-		claim.Home, claim.Statement, claim.Predicate = definition.Home, definition.Right, op
+		claim.Home, claim.Statement, claim.Predicate, claim.Origin = definition.Home, definition.Right, op, definition.Origin
 		claims = append(claims, claim)
 	}
 	return claims
@@ -94,9 +104,9 @@ func speaksOfOneState(system *ots.System, terms ...*term.Term) bool {
 	})
 }
 
-// statedLemmas returns the labelled and :nonexec equations, but for those that
+// StatedLemmas returns the labelled and :nonexec equations, but for those that
 // only repeat that a predicate holds.
-func statedLemmas(system *ots.System, equations []*module.Equation) (lemmas []*Lemma) {
+func StatedLemmas(system *ots.System, equations []*module.Equation) (lemmas []*Lemma) {
 	for _, e := range equations {
 		if !e.NonExec && len(e.Labels) == 0 || system.Definition(e.Left.Op) != nil && (e.Right.Is(term.True) || !e.NonExec) {
 			continue
@@ -110,7 +120,7 @@ func statedLemmas(system *ots.System, equations []*module.Equation) (lemmas []*L
 			name = nameOf(statement)
 		}
 		lemma := NewLemma(system, name, statement)
-		lemma.Home = e.Home
+		lemma.Home, lemma.Origin = e.Home, e.Origin
 		lemmas = append(lemmas, lemma)
 	}
 	return lemmas

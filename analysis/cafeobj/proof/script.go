@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/rewrite"
 	"lemmata/analysis/source"
@@ -67,16 +68,21 @@ func (s *Script) Reductions() (reds []*syntax.Reduce) {
 	return reds
 }
 
-// walk shows each reduction to visit, with a module of all that is declared
-// above it, until visit returns false. After an error the module is nil. It
-// returns the errors in the declarations.
-func (s *Script) walk(visit func(*syntax.Reduce, *module.Module) bool) (diagnostics []source.Diagnostic) {
-	context, start := s.Opened, 0
+// walk shows each reduction to visit, until that returns false. With it come the
+// opened module and a layer for each run of declarations above it, or none after
+// an error. It returns the errors in the declarations.
+func (s *Script) walk(visit func(*syntax.Reduce, []*module.Module) bool) (diagnostics []source.Diagnostic) {
+	var layers []*module.Module
+	if s.Opened != nil {
+		layers = append(layers, s.Opened)
+	}
+	start := 0
 	declare := func(end int) {
-		if context != nil && start < end {
-			var more []source.Diagnostic
-			context, more = context.Extend(s.Body[start:end], s.Library)
-			diagnostics = append(diagnostics, more...)
+		if layers != nil && start < end {
+			layer, more := layers[len(layers)-1].Extend(s.Body[start:end], s.Library)
+			if layers, diagnostics = append(layers, layer), append(diagnostics, more...); layer == nil {
+				layers = nil
+			}
 		}
 		start = end + 1
 	}
@@ -93,7 +99,7 @@ func (s *Script) walk(visit func(*syntax.Reduce, *module.Module) bool) (diagnost
 			}
 			continue
 		}
-		if declare(i); !visit(red, context) {
+		if declare(i); !visit(red, layers) {
 			return diagnostics
 		}
 	}
@@ -102,11 +108,24 @@ func (s *Script) walk(visit func(*syntax.Reduce, *module.Module) bool) (diagnost
 }
 
 // Check evaluates the script. The only error is that of ctx.
-func (s *Script) Check(ctx context.Context) (Report, error) {
+func (s *Script) Check(ctx context.Context) (Report, error) { return s.Inspect(ctx, nil, nil) }
+
+// Inspect is Check, and shows each `red` that has been evaluated in the
+// script's own module to visit, unless that is nil.
+func (s *Script) Inspect(ctx context.Context, system *ots.System, visit func(*Goal)) (Report, error) {
 	var report Report
 	var reducers reducers
-	declared := s.walk(func(red *syntax.Reduce, context *module.Module) bool {
-		outcome, diagnostics := s.evaluate(ctx, red, context, &reducers)
+	declared := s.walk(func(red *syntax.Reduce, layers []*module.Module) bool {
+		var context *module.Module
+		if layers != nil {
+			context = layers[len(layers)-1]
+		}
+		outcome, formula, diagnostics := s.evaluate(ctx, red, context, &reducers)
+		if visit != nil && formula != nil && red.In == nil && red.Command != syntax.Exec {
+			goal := newGoal(system, layers, red, formula, reducers.reducer)
+			goal.Outcome = outcome
+			visit(goal)
+		}
 		report.Outcomes = append(report.Outcomes, outcome)
 		report.Diagnostics = append(report.Diagnostics, diagnostics...)
 		return ctx.Err() == nil
@@ -131,22 +150,22 @@ func (r *reducers) of(ctx context.Context, m *module.Module) *rewrite.Reducer {
 // longestResidue is how many characters of an open goal a diagnostic shows.
 const longestResidue = 600
 
-func (s *Script) evaluate(ctx context.Context, red *syntax.Reduce, context *module.Module, reducers *reducers) (outcome Outcome, diagnostics []source.Diagnostic) {
+func (s *Script) evaluate(ctx context.Context, red *syntax.Reduce, context *module.Module, reducers *reducers) (outcome Outcome, formula *term.Term, diagnostics []source.Diagnostic) {
 	outcome = Outcome{Status: Undecided, IsGoal: s.Passage != nil && red.In == nil && red.Command != syntax.Exec, Name: red.Keyword.Text}
 	if red.In != nil {
 		context, diagnostics = module.Evaluate(red.In, s.Library)
 	}
 	if context == nil || len(red.Term) == 0 {
 		outcome.Blocked = true
-		return outcome, diagnostics
+		return outcome, formula, diagnostics
 	}
 	formula, problem := context.Term(red.Term)
 	switch {
 	case problem != nil:
-		return outcome, append(diagnostics, *problem)
+		return outcome, formula, append(diagnostics, *problem)
 	case formula == nil:
 		outcome.Blocked = true
-		return outcome, diagnostics
+		return outcome, formula, diagnostics
 	}
 	outcome.Name = nameOf(formula)
 	outcome.IsGoal = outcome.IsGoal && formula.Sort.SameKind(context.Signature().Bool())
@@ -155,12 +174,12 @@ func (s *Script) evaluate(ctx context.Context, red *syntax.Reduce, context *modu
 	normal, err := reduce(reducer, red, formula)
 	switch {
 	case err != nil:
-		return outcome, append(diagnostics, *source.Warningf(red.Span(), source.Undecided, "undecided: %v", err))
+		return outcome, formula, append(diagnostics, *source.Warningf(red.Span(), source.Undecided, "undecided: %v", err))
 	case normal == reducer.True:
 		outcome.Status = Closed
 	case context.Incomplete(): // the missing import may have the equations that close it
 		outcome.Blocked = true
-		return outcome, diagnostics
+		return outcome, formula, diagnostics
 	default:
 		outcome.Status = Open
 	}
@@ -172,7 +191,7 @@ func (s *Script) evaluate(ctx context.Context, red *syntax.Reduce, context *modu
 		}
 		diagnostics = append(diagnostics, *source.Warningf(red.Span(), source.OpenGoal, "%s", message))
 	}
-	return outcome, diagnostics
+	return outcome, formula, diagnostics
 }
 
 func reduce(reducer *rewrite.Reducer, red *syntax.Reduce, t *term.Term) (*term.Term, error) {

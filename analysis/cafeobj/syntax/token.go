@@ -192,3 +192,14 @@ func (l *lexer) noteContext(word string) {
 		}
 	}
 }
+
+// AfterStatement returns where a new line can start after the statement that
+// ends at offset: past a final period or comment, but before any other code.
+func AfterStatement(file *source.File, offset int) int {
+	line := file.LineSpan(file.Line(offset))
+	rest := strings.TrimLeft(file.Text[offset:line.End], " \t.")
+	if rest == "" || strings.HasPrefix(rest, "--") || strings.HasPrefix(rest, "**") {
+		return line.End
+	}
+	return offset
+}

@@ -87,7 +87,7 @@ func (a *findings) closesAsText(ctx context.Context, goal *proof.Goal, c *conjec
 		return false
 	}
 	script := document.Scripts[slices.Index(a.Checked.Scripts, a.Goal.Script)]
-	return edited.Report(ctx, script).Outcomes[a.Goal.Index].Status == proof.Closed
+	return edited.Outcomes(ctx, script)[a.Goal.Index].Status == proof.Closed
 }
 
 // conjectureSuggestions ranks what has been learned for the goal: what is new

@@ -197,7 +197,7 @@ func (at *site) insert(operator, equation string) []source.Edit {
 	}
 	after := func(anchor syntax.Node, lines ...string) source.Edit {
 		indent := "\n" + cmp.Or(at.file.Indent(anchor.Span().Start), at.file.Indent(at.decl.Start))
-		return at.file.Insert(afterStatement(at.file, anchor.Span().End), indent+strings.Join(lines, indent))
+		return at.file.Insert(syntax.AfterStatement(at.file, anchor.Span().End), indent+strings.Join(lines, indent))
 	}
 	first, second := at.anchors()
 	if first == second {

@@ -45,7 +45,7 @@ func splitPassage(reduction workspace.Reduction, split proof.Split) []source.Edi
 		span := source.Span{Start: passage.Start, End: command.End}
 		return "\n\n" + outer + applyWithin(file, span, append(slices.Clip(others), assume(c))) + "\n" + outer + "close"
 	}
-	end, tail := afterStatement(file, passage.End), copyFor(split.Cases[1])
+	end, tail := syntax.AfterStatement(file, passage.End), copyFor(split.Cases[1])
 	first := assume(split.Cases[0])
 	if len(reduction.Script.Reductions()) > 1 {
 		first, tail = remove(file, command.Span()), copyFor(split.Cases[0])+tail
@@ -66,21 +66,10 @@ func insertAssumption(reduction workspace.Reduction, equation string) source.Edi
 	indent := file.Indent(command.Start)
 	if i := slices.Index(body, syntax.Node(command)); i > 0 {
 		if _, isEquation := body[i-1].(*syntax.Equation); isEquation {
-			return file.Insert(afterStatement(file, body[i-1].Span().End), "\n"+file.Indent(body[i-1].Span().Start)+equation)
+			return file.Insert(syntax.AfterStatement(file, body[i-1].Span().End), "\n"+file.Indent(body[i-1].Span().Start)+equation)
 		}
 	}
 	return file.Insert(command.Start, equation+"\n"+indent)
-}
-
-// afterStatement returns where a new line can start after the statement that
-// ends at offset: past a final period or comment, but before any other code.
-func afterStatement(file *source.File, offset int) int {
-	line := file.LineSpan(file.Line(offset))
-	rest := strings.TrimLeft(file.Text[offset:line.End], " \t.")
-	if rest == "" || strings.HasPrefix(rest, "--") || strings.HasPrefix(rest, "**") {
-		return line.End
-	}
-	return offset
 }
 
 // remove deletes a statement of a passage, with its lines if it has them to itself.

@@ -150,7 +150,7 @@ func (a *Advisor) usageOf(ctx context.Context, snapshot *workspace.Snapshot, red
 			}
 		}
 		u.derives = derives(goal, s.lemmas)
-		outcome := snapshot.Report(ctx, reduction.Script).Outcomes[reduction.Index]
+		outcome := snapshot.Outcomes(ctx, reduction.Script)[reduction.Index]
 		u.closed, u.name, u.goal = outcome.Status == proof.Closed, outcome.Name, describeGoal(goal)
 	}
 	if ctx.Err() == nil {

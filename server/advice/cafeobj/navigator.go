@@ -51,7 +51,3 @@ func (n *navigator) Visit(snapshot *workspace.Snapshot, path string) (advice.Nav
 func (n *navigator) Citers(context.Context, *symbol.Symbol) ([]advice.Location, error) {
 	return nil, nil
 }
-
-func (n *navigator) Standings(context.Context) ([]advice.Standing, error) { return nil, nil }
-
-func (n *navigator) Standing(context.Context, *symbol.Symbol) (string, error) { return "", nil }

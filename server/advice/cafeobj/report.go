@@ -2,6 +2,7 @@ package cafeobj
 
 import (
 	"context"
+	"sync"
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
@@ -15,6 +16,7 @@ func (a *Advisor) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 		return nil, err
 	}
 	report := &advice.Report{File: checked.Syntax.Source, Diagnostics: checked.Diagnostics}
+	report.Invariants = sync.OnceValue(func() []advice.Invariant { return invariantsOf(snapshot, checked) })
 	for _, r := range checked.Reductions {
 		report.Reductions = append(report.Reductions, advice.Reduction{Span: r.Command.Span(), Result: r.Result, Sort: r.Sort})
 		if !r.IsGoal {

@@ -1,0 +1,234 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lemmata/analysis/rewrite"
+	"lemmata/analysis/source"
+	"lemmata/analysis/term"
+)
+
+// Bounds on the analysis of one lemma's cases.
+const (
+	maxBranches = 50_000
+	maxGaps     = 64
+)
+
+// coverage is how some cases cover the arguments of a lemma.
+type coverage struct {
+	// needed marks the cases that some arguments fall under first.
+	needed []bool
+	gaps   []gap
+	// closed names the sorts that were split by their constructors.
+	closed []string
+	// obscure says why it is not known whether they cover all, if it is not.
+	obscure string
+	// names has what the passages call each constant of the analysis.
+	names map[string]string
+}
+
+// gap is arguments that no case is for.
+type gap struct {
+	facts []rewrite.Literal
+	// beside is the condition of a case that it is the other side of.
+	beside *goal
+}
+
+// analysis splits the arguments until each branch is within a case.
+type analysis struct {
+	coverage
+	ctx       context.Context
+	theory    *Theory
+	signature *term.Signature
+	overruled Sorts
+	// store makes equal conditions the same pointer.
+	store    *term.Store
+	branches int
+}
+
+// goal is a condition of a case that is yet to be shown.
+type goal struct {
+	condition
+	// of is the index of the case.
+	of int
+	// open is set while it has variables, which stand for witnesses.
+	open bool
+	// guessed is set if it has a witness that no constructor accounts for.
+	guessed bool
+}
+
+// candidate is a case that may be for the present branch.
+type candidate struct {
+	index int
+	goals []goal
+}
+
+// cover analyses the conditions of some cases, whose terms are those of a theory.
+func cover(ctx context.Context, theory *Theory, overruled Sorts, cases [][]condition) coverage {
+	signature := theory.Module.Signature()
+	a := &analysis{ctx: ctx, theory: theory, signature: signature, overruled: overruled, store: term.NewStore(signature)}
+	a.needed, a.names = make([]bool, len(cases)), map[string]string{}
+	candidates := make([]candidate, len(cases))
+	for i, conditions := range cases {
+		candidates[i].index = i
+		for _, c := range conditions {
+			candidates[i].goals = append(candidates[i].goals, a.prepared(goal{condition: c, of: i}))
+		}
+	}
+	a.run(func() { a.explore(&facts{analysis: a}, candidates, nil) })
+	return a.coverage
+}
+
+func (a *analysis) run(work func()) {
+	defer func() {
+		if stop := recover(); stop != nil {
+			err, isError := stop.(error)
+			if _, isLimit := errors.AsType[*rewrite.Undecided](err); !isError || !isLimit && a.ctx.Err() == nil {
+				panic(stop)
+			}
+			a.obscure = err.Error()
+		}
+	}()
+	work()
+}
+
+func (a *analysis) prepared(g goal) goal {
+	g.open = g.Atom.Contains((*term.Term).IsVariable)
+	return g
+}
+
+// same reports whether two goals without witnesses are about one atom.
+func (a *analysis) same(g, other goal) bool {
+	return !other.open && g.Atom.Op == other.Atom.Op && a.store.Share(g.Atom) == a.store.Share(other.Atom)
+}
+
+// explore looks at one branch. beside is the goal that was last split on.
+func (a *analysis) explore(f *facts, candidates []candidate, beside *goal) {
+	if a.branches++; a.branches > maxBranches || a.ctx.Err() != nil {
+		panic(&rewrite.Undecided{Reason: fmt.Sprintf("its cases need more than %d splits to compare", maxBranches)})
+	}
+	for simplified := false; ; simplified = true {
+		var blocked *unknown
+		if candidates, blocked = a.bindWitnesses(f, candidates); len(candidates) == 0 {
+			a.findGaps(f, beside)
+			return
+		}
+		if i := slices.IndexFunc(candidates, func(c candidate) bool { return len(c.goals) == 0 }); i >= 0 {
+			a.needed[candidates[i].index] = true
+			return
+		}
+		if blocked != nil {
+			for _, value := range a.values(blocked.term.Sort, blocked.like) {
+				a.explore(f.with(a.equality(blocked.term, value)), candidates, inherit(blocked.goal, beside))
+			}
+			return
+		}
+		// Most proofs are trees, whose splits need no reasoning.
+		if pivot := candidates[0].goals[0]; simplified || a.isDenied(pivot, candidates) {
+			a.split(f, candidates, inherit(pivot, beside))
+			return
+		}
+		if f.areContradictory() {
+			return
+		}
+		before := slices.Clone(candidates)
+		if candidates = a.simplify(f, candidates); len(candidates) == 0 || candidates[0].index != before[0].index || len(candidates[0].goals) == 0 || candidates[0].goals[0] != before[0].goals[0] {
+			a.explore(f, candidates, beside)
+			return
+		}
+	}
+}
+
+// inherit keeps the doubt about a guessed witness for all that is split below it.
+func inherit(g goal, above *goal) *goal {
+	g.guessed = g.guessed || above != nil && above.guessed
+	return &g
+}
+
+func (a *analysis) equality(left, right *term.Term) rewrite.Literal {
+	return rewrite.Literal{Atom: a.signature.Formula(term.Equal, left, right), Positive: true}
+}
+
+func (a *analysis) isDenied(pivot goal, candidates []candidate) bool {
+	return slices.ContainsFunc(candidates, func(c candidate) bool {
+		return slices.ContainsFunc(c.goals, func(g goal) bool { return g.Positive != pivot.Positive && a.same(pivot, g) })
+	})
+}
+
+func (a *analysis) split(f *facts, candidates []candidate, pivot *goal) {
+	for _, truth := range []bool{pivot.Positive, !pivot.Positive} {
+		var remaining []candidate
+		for _, c := range candidates {
+			switch i := slices.IndexFunc(c.goals, func(g goal) bool { return a.same(*pivot, g) }); {
+			case i < 0:
+				remaining = append(remaining, c)
+			case c.goals[i].Positive != truth:
+			case i == 0:
+				remaining = append(remaining, candidate{c.index, c.goals[1:]})
+			default:
+				remaining = append(remaining, candidate{c.index, slices.Concat(c.goals[:i], c.goals[i+1:])})
+			}
+		}
+		a.explore(f.with(rewrite.Literal{Atom: pivot.Atom, Positive: truth}), remaining, pivot)
+	}
+}
+
+// simplify drops the goals that the facts show, and the cases that they rule out.
+func (a *analysis) simplify(f *facts, candidates []candidate) (remaining []candidate) {
+	for _, c := range candidates {
+		possible := true
+		c.goals = slices.DeleteFunc(slices.Clone(c.goals), func(g goal) bool {
+			if g.open || !possible {
+				return false
+			}
+			holds, fails := f.decide(g.Literal)
+			possible = !fails
+			return holds
+		})
+		if possible {
+			remaining = append(remaining, c)
+		}
+	}
+	return remaining
+}
+
+// findGaps is for a branch that no case is for. That is no gap if nothing is in
+// it, as when it denies each constant of a closed sort.
+func (a *analysis) findGaps(f *facts, beside *goal) {
+	if f.areContradictory() || len(a.gaps) == maxGaps {
+		return
+	}
+	literals := f.all()
+	for _, literal := range slices.Backward(literals) {
+		if literal.Positive || !literal.Atom.Is(term.Equal) {
+			continue
+		}
+		for side, denied := range literal.Atom.Args {
+			value, denied := f.valueOf(literal.Atom.Args[1-side]), f.valueOf(denied)
+			if a.theory.isBuilt(denied) && len(denied.Args) == 0 && !a.theory.isBuilt(value) && denied.Sort.Leq(value.Sort) && a.canSplit(value.Sort) {
+				for _, other := range a.values(value.Sort, nil) {
+					a.findGaps(f.with(a.equality(value, other)), beside)
+				}
+				return
+			}
+		}
+	}
+	if beside != nil && beside.guessed {
+		a.obscure = "a case has `" + source.Excerpt(a.spelt(beside.Atom).String(), 80) + "`, which is no split on constructors"
+		return
+	}
+	a.gaps = append(a.gaps, gap{literals, beside})
+}
+
+// spelt returns a term in the names that the passages use.
+func (a *analysis) spelt(t *term.Term) *term.Term {
+	return a.signature.Replace(t, func(sub *term.Term) *term.Term {
+		if name := a.names[sub.Text]; name != "" && sub.Op == term.Element {
+			return term.NewElement(name, sub.Sort)
+		}
+		return nil
+	})
+}

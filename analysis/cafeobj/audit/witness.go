@@ -1,0 +1,236 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"lemmata/analysis/rewrite"
+	"lemmata/analysis/term"
+)
+
+// A case such as `queue(s) = j | q` is for all values that have that shape. Its
+// witnesses j and q may be chosen freely, so no choice made here can be unsound.
+
+// unknown is a term whose constructor must be known before a goal can be matched.
+type unknown struct {
+	term, like *term.Term
+	goal       goal
+}
+
+// bindWitnesses chooses those in the next goal of each case, and drops the cases
+// that have other constructors. It returns what keeps the first from going on.
+func (a *analysis) bindWitnesses(f *facts, candidates []candidate) (remaining []candidate, first *unknown) {
+	for _, c := range candidates {
+		var blocked *unknown
+		possible := true
+		for possible && blocked == nil && len(c.goals) > 0 && c.goals[0].open {
+			c.goals, blocked, possible = a.advance(f, c.goals)
+		}
+		if possible {
+			if remaining = append(remaining, c); len(remaining) == 1 {
+				first = blocked
+			}
+		}
+	}
+	return remaining, first
+}
+
+// advance works on the first goal that gives a witness its value.
+func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, possible bool) {
+	for i, g := range goals {
+		subject, pattern := a.asPattern(g)
+		if pattern == nil {
+			continue
+		}
+		value := subject
+		if !pattern.IsVariable() || !subject.Sort.Leq(pattern.Sort) {
+			value = f.valueOf(subject)
+		}
+		rest := slices.Concat(goals[:i], goals[i+1:])
+		switch parts, needed := a.match(f, value, pattern); {
+		case needed != nil && a.canSplit(needed.Sort):
+			return goals, &unknown{needed, pattern, g}, true
+		case needed != nil:
+			continue
+		case parts == nil:
+			return nil, nil, false
+		case pattern.IsVariable():
+			if value.Op == term.Element {
+				a.names[value.Text] = cmp.Or(a.names[value.Text], pattern.Text)
+			}
+			return a.bind(rest, pattern, value, false), nil, true
+		default:
+			var equalities []goal
+			for _, part := range parts {
+				g.Literal = a.equality(part[0], part[1])
+				equalities = append(equalities, a.prepared(g))
+			}
+			return append(equalities, rest...), nil, true
+		}
+	}
+	// The same value in every case is as good a choice as any.
+	witness := term.Variables(goals[0].Atom)[0]
+	a.names["?"+witness.Text] = witness.Text
+	return a.bind(goals, witness, term.NewElement("?"+witness.Text, witness.Sort), true), nil, true
+}
+
+func (a *analysis) bind(goals []goal, witness, value *term.Term, guessed bool) []goal {
+	goals = slices.Clone(goals)
+	for i, g := range goals {
+		if g.open && g.Atom.Contains(witness.Equal) {
+			g.Atom = a.signature.Substitute(g.Atom, []*term.Term{witness}, []*term.Term{value})
+			// Splitting on any one value is plain. Saying what something consists of is not.
+			g.guessed = g.guessed || guessed && g.Positive && g.Atom.Is(term.Equal) && !slices.ContainsFunc(g.Atom.Args, value.Equal)
+			goals[i] = a.prepared(g)
+		}
+	}
+	return goals
+}
+
+// asPattern returns the sides of an equality, if only one has witnesses and
+// constructors lead to those.
+func (a *analysis) asPattern(g goal) (subject, pattern *term.Term) {
+	if !g.open || !g.Positive || !g.Atom.Is(term.Equal) {
+		return nil, nil
+	}
+	for side, pattern := range g.Atom.Args {
+		if subject := g.Atom.Args[1-side]; !subject.Contains((*term.Term).IsVariable) && (pattern.IsVariable() || a.theory.isBuilt(pattern)) {
+			return subject, pattern
+		}
+	}
+	return nil, nil
+}
+
+// match pairs the parts of a value with those of a pattern. If it cannot tell,
+// it returns the part of the value whose constructor it needs.
+func (a *analysis) match(f *facts, value, pattern *term.Term) (parts [][2]*term.Term, needed *term.Term) {
+	switch {
+	case pattern.IsVariable() && value.Sort.Leq(pattern.Sort):
+		return [][2]*term.Term{}, nil
+	case pattern.IsVariable() && (a.theory.isBuilt(value) || !pattern.Sort.Leq(value.Sort)):
+		return nil, nil
+	case pattern.IsVariable():
+		return nil, value
+	case !isFree(pattern.Op):
+		return a.matchChain(f, value, pattern)
+	case !a.theory.isBuilt(value) && pattern.Op.Builds(value.Sort):
+		return nil, value
+	case value.Op != pattern.Op:
+		return nil, nil
+	}
+	for i, arg := range pattern.Args {
+		parts = append(parts, [2]*term.Term{value.Args[i], arg})
+	}
+	return parts, nil
+}
+
+func (a *analysis) matchChain(f *facts, value, pattern *term.Term) (parts [][2]*term.Term, needed *term.Term) {
+	op, operands := pattern.Op, pattern.Operands(pattern.Op)
+	isElement := func(t *term.Term) bool { return !op.Builds(t.Sort) || a.theory.isBuilt(t) }
+	places := make([]*term.Term, len(operands))
+	for i, operand := range operands {
+		if places[i] = operand; operand.Op != term.Literal {
+			places[i] = term.NewVariable(strconv.Itoa(i), operand.Sort)
+		}
+	}
+	variables := term.Variables(places...)
+	for _, values := range f.reducer.Matches(rewrite.NewPattern(a.signature.Apply(op, places...), variables), value) {
+		for i, place := range places {
+			if place.IsVariable() {
+				parts = append(parts, [2]*term.Term{values[slices.Index(variables, place)], operands[i]})
+			}
+		}
+		return parts, nil
+	}
+	own := value.Operands(op)
+	i := slices.IndexFunc(own, func(t *term.Term) bool { return !isElement(t) })
+	if i < 0 || len(own) > len(operands) {
+		return nil, nil
+	}
+	return nil, own[i]
+}
+
+// canSplit reports whether the constructors and the subsorts of a sort make up all its values.
+func (a *analysis) canSplit(sort *term.Sort) bool {
+	if sort.IsError() || !a.theory.isClosed(sort, a.overruled) {
+		return false
+	}
+	// One subsort alone marks some values as special.
+	shapes := a.theory.shapes(sort, nil, term.NewElement)
+	return len(shapes) > 1 || len(shapes) == 1 && shapes[0].Op != term.Element
+}
+
+// values returns a term for each kind of value of a sort, with fresh constants in it.
+func (a *analysis) values(sort *term.Sort, like *term.Term) []*term.Term {
+	if (a.theory.State == nil || !sort.SameKind(a.theory.State)) && sort != a.signature.Bool() && !slices.Contains(a.closed, sort.Name) {
+		a.closed = append(a.closed, sort.Name)
+	}
+	return a.theory.shapes(sort, like, func(_ string, sort *term.Sort) *term.Term {
+		name := "#" + strconv.Itoa(len(a.names))
+		a.names[name] = ""
+		return term.NewElement(name, sort)
+	})
+}
+
+// shapes returns the kinds of value of a sort. Where they can be told apart in
+// several ways, it takes that of a pattern, if one is given.
+func (t *Theory) shapes(sort *term.Sort, like *term.Term, fresh func(string, *term.Sort) *term.Term) (shapes []*term.Term) {
+	signature := t.Module.Signature()
+	switch literals := &signature.Literals; {
+	case sort == signature.Bool():
+		return []*term.Term{signature.Formula(term.True), signature.Formula(term.False)}
+	case sort == literals.Zero:
+		return []*term.Term{literals.Read("0")}
+	case literals.Zero != nil && sort.SameKind(literals.Zero):
+		return t.naturals(sort, like, fresh)
+	}
+	subsorts := t.directSubsorts(sort)
+	for _, op := range t.constructors {
+		for _, rank := range op.Ranks {
+			if rank.Result != sort {
+				continue
+			}
+			args := make([]*term.Term, len(rank.Args))
+			for i, of := range rank.Args {
+				args[i] = fresh("", of)
+			}
+			if !op.Assoc || len(subsorts) != 1 || !op.Builds(rank.Args[0]) {
+				shapes = append(shapes, signature.Apply(op, args...))
+				continue
+			}
+			// A chain starts, or ends, with an element.
+			end := count(like != nil && like.Op == op && !op.Comm && op.Builds(like.Args[0].Sort))
+			args[end] = fresh("", subsorts[0])
+			if shapes = append(shapes, signature.Apply(op, args...)); op.Identity != nil {
+				subsorts = nil
+			}
+		}
+	}
+	for _, sub := range subsorts {
+		shapes = append(shapes, fresh("", sub))
+	}
+	return shapes
+}
+
+// naturals returns the shapes of the built-in Nat, and none for other numbers.
+func (t *Theory) naturals(sort *term.Sort, like *term.Term, fresh func(string, *term.Sort) *term.Term) []*term.Term {
+	signature := t.Module.Signature()
+	literals, subsorts := &signature.Literals, t.directSubsorts(sort)
+	switch {
+	case len(subsorts) != 2 || !slices.Contains(subsorts, literals.Zero) || !slices.Contains(subsorts, literals.Positive):
+		return nil
+	case like != nil && like.IsVariable():
+		return []*term.Term{literals.Read("0"), fresh("", literals.Positive)}
+	case like != nil && like.Is(term.Add):
+		return []*term.Term{literals.Read("0"), signature.Apply(like.Op, fresh("", sort), literals.Read("1"))}
+	}
+	return []*term.Term{literals.Read("0"), signature.Formula(term.Successor, fresh("", sort))}
+}
+
+func (t *Theory) directSubsorts(sort *term.Sort) []*term.Sort {
+	below := slices.DeleteFunc(slices.Clone(t.Module.Signature().Sorts), func(sub *term.Sort) bool { return sub == sort || !sub.Leq(sort) })
+	return slices.DeleteFunc(slices.Clone(below), func(sub *term.Sort) bool {
+		return slices.ContainsFunc(below, func(other *term.Sort) bool { return other != sub && sub.Leq(other) })
+	})
+}
