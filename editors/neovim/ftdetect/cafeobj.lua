@@ -1,2 +1,10 @@
--- A .mod file is left alone: Go, Modula-2 and others use that name too.
-vim.filetype.add({ extension = { cafe = 'cafeobj', pvs = 'pvs' } })
+vim.filetype.add({
+  extension = { cafe = 'cafeobj', pvs = 'pvs' },
+  pattern = {
+    -- Go, Modula-2 and others use this extension too. Where this gives nil,
+    -- Neovim's own detection goes on.
+    ['.*%.mod'] = function(path, buffer)
+      return require('lemmata.filetype').of_mod_file(path, buffer)
+    end,
+  },
+})

@@ -1,0 +1,5 @@
+vim.bo.commentstring = '-- %s'
+vim.bo.comments = 'b:-->,b:**>,b:--,b:**'
+vim.opt_local.iskeyword:append({ '-', "'", '?' })
+
+vim.b.undo_ftplugin = 'setlocal commentstring< comments< iskeyword<'
