@@ -100,7 +100,7 @@ Go, Modula-2 and others use that extension too."
                   (or (seq (or "mod" "module")
                            (or (seq (any "!*") (any " \t\n"))
                                (seq (+ blank) (+ (not (any " \t\n({"))) (* (any " \t\n")) (any "({"))))
-                      (seq "open" (+ blank) upper
+                      (seq "open" (+ blank) (any upper digit)
                            (or (seq (* (not (any "\n;"))) blank "." (or blank eol))
                                (seq (* (any upper digit "-")) (* blank) eol)))))
               (line-end-position 500) t))))))

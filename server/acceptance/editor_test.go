@@ -6,8 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
@@ -38,18 +36,4 @@ func (p *project) edit() (editor *lsptest.Editor, stop func()) {
 	editor.Initialize(p.folder, true)
 	editor.Open(p.path(p.proof()))
 	return editor, stop
-}
-
-func TestNeovim(t *testing.T) {
-	p := example(t, "qlock")
-	nvim := exec.CommandContext(t.Context(), "nvim", "--clean", "--headless",
-		"--cmd", "set runtimepath^="+must(filepath.Abs("../../editors/neovim")), "-l", "testdata/neovim.lua", p.path(p.proof()))
-	nvim.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+string(filepath.ListSeparator)+os.Getenv("PATH"), "XDG_STATE_HOME="+t.TempDir())
-	if output, err := nvim.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	if want := "  op queued : Sys Pid -> Bool\n  op inv1 : Sys Pid -> Bool\n"; !strings.Contains(p.read("qlock.cafe"), want) {
-		t.Errorf("the conjecture is not declared beside the others:\n%s", p.read("qlock.cafe"))
-	}
-	confirm(t, strings.Count(p.read(p.proof()), " red "), p.texts()...)
 }

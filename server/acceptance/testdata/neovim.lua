@@ -1,34 +1,221 @@
--- Finishes the proof of examples/qlock from the code-action menu, and saves it.
-vim.lsp.enable('lemmata')
-vim.cmd.edit(arg[1])
+-- Acts out one story of story_test.go, by typing into a second Neovim that has
+-- only the two lines of the manual as its configuration.
+local folder = vim.env.STORY_FOLDER
+local init = vim.fn.tempname() .. '.lua'
+vim.fn.writefile({
+  ('vim.opt.runtimepath:prepend(%q)'):format(vim.fs.abspath('../../editors/neovim')),
+  "vim.lsp.enable('lemmata')",
+}, init)
+local editor = vim.fn.jobstart({ vim.v.progpath, '--embed', '--headless', '--clean', '-n', '-u', init }, { rpc = true })
 
----@param count integer
----@return vim.Diagnostic[]
-local function await_diagnostics(count)
-  local arrived = vim.wait(30000, function()
-    return #vim.diagnostic.get(0) == count
-  end)
-  assert(arrived, ('want %d diagnostics, have %s'):format(count, vim.inspect(vim.diagnostic.get(0))))
-  return vim.diagnostic.get(0)
+local function lua(code, ...)
+  local result = vim.rpcrequest(editor, 'nvim_exec_lua', code, { ... })
+  return result ~= vim.NIL and result or nil
 end
 
-local titles = {
-  '1. Conjecture pc(S,I) = cs implies top(queue(S)) = I: closes this goal',
-  '1. Use inv1(s,i): closes this goal',
-  '1. Use ',
-}
-for done, title in ipairs(titles) do
-  local goal = await_diagnostics(#titles - done + 1)[1]
-  assert(goal.code == 'open-goal', goal.message)
-  vim.api.nvim_win_set_cursor(0, { goal.lnum + 1, 0 })
-  local chosen
-  vim.ui.select = function(items, _, choose)
-    chosen = items[1].action.title
-    choose(items[1], 1)
+local function press(keys)
+  lua("vim.api.nvim_feedkeys(vim.keycode(...), 't', false)", keys)
+end
+
+-- Waits until an expression in the editor gives text that has a given part.
+local function await(expression, part)
+  local got
+  local arrived = vim.wait(60000, function()
+    got = tostring(lua('return ' .. expression))
+    return got:find(part, 1, true) ~= nil
+  end, 20)
+  assert(arrived, ('%s lacks %q:\n%s\n%s'):format(expression, part, got, lua('return said .. vim.fn.execute("messages")')))
+  return got
+end
+
+lua([[
+  vim.o.columns = 160
+  said = ''
+  vim.notify = function(message) said = said .. message .. '\n' end
+  vim.ui.select = function(items, options, choose)
+    menu = table.concat(vim.tbl_map(options.format_item, items), '\n')
+    pick = function(n) menu = nil; choose(items[n], n) end
   end
-  vim.lsp.buf.code_action()
-  assert(vim.wait(30000, function() return chosen ~= nil end), 'no menu was shown')
-  assert(vim.startswith(chosen, title), chosen)
+  function text(name) return table.concat(vim.fn.getbufline(name, 1, '$'), '\n') end
+  function page() return text('lemmata://goal') end
+  function goals() return '<' .. #require('lemmata').open_goals(vim.fn.winbufnr(1)) .. '>' end
+  function rest() return '<' .. vim.api.nvim_get_current_line():sub(vim.fn.col('.')) end
+  function type_into(name) vim.fn.appendbufline(name, 0, '-- typed') end
+]])
+
+local function edit(name)
+  lua('vim.cmd.edit(vim.fn.fnameescape(...))', vim.fs.joinpath(folder, name))
 end
-await_diagnostics(0)
-vim.cmd.wall()
+
+local function await_goals(count)
+  await('goals()', ('<%d>'):format(count))
+end
+
+local function assert_numbered(text)
+  local count = 0
+  for number in ('\n' .. text):gmatch('\n ?(%d+)%. ') do
+    count = count + 1
+    assert(tonumber(number) == count, text)
+  end
+  assert(count > 1, text)
+end
+
+local function open_menu(first)
+  press('gra')
+  local menu = await('menu', '1. ')
+  assert(vim.startswith(menu, first), menu)
+  assert_numbered(menu)
+end
+
+-- Puts the cursor on a suggestion in the goal window.
+local function move_to(title)
+  assert_numbered(await('page()', title))
+  press('<C-w>l')
+  await('vim.bo.filetype', 'lemmata-goal')
+  assert(lua([[return vim.fn.search('\\V' .. ..., 'cw')]], title) > 0)
+end
+
+local conjecture = '1. Conjecture pc(S,I) = cs implies top(queue(S)) = I: closes this goal'
+local stories = {}
+
+function stories.cafeobj()
+  edit('proof.cafe')
+  await_goals(3)
+  press(':LemmataGoal<CR>')
+  await('page()', 'No goal at the cursor.')
+  press(':LemmataNext<CR>')
+  await('rest()', '<red ')
+  await('page()', 'mutex: open\n\nAssumptions\n  pc(s,k) = ws\n')
+  await('page()', '\nLeft to show\n  not (pc(s,j) = cs)\n')
+  await('page()', conjecture)
+  open_menu(conjecture)
+  lua('pick(1)')
+  await_goals(2)
+  await('page()', 'mutex: closed')
+
+  press(':LemmataNext<CR>')
+  move_to('1. Use inv1(s,i): closes this goal')
+  press('j<CR>') -- on its reason
+  await_goals(1)
+  await('vim.bo.filetype', 'cafeobj')
+
+  press('gg:LemmataPrevious<CR>')
+  await('rest()', '<red ')
+  open_menu('1. Use ')
+  lua('pick(1)')
+  await_goals(0)
+  press('<C-w>lq')
+  await([['<' .. vim.fn.winnr('$') .. '>']], '<1>')
+end
+
+function stories.pvs()
+  edit('flight/separation.pvs')
+  await_goals(3)
+  press(':LemmataNext | LemmataGoal<CR>')
+  await('page()', '\n    dist(x + k, y + k) = dist(x, y)\n    ')
+  move_to('1. Use (rewrite "dist_shift")')
+  press('<CR>')
+  await([[text('%')]], 'QED climb_together')
+
+  press('/(comment<CR>')
+  await('page()', 'sensor_error: open\n')
+  press(':LemmataSequent z<CR>')
+  await('said', 'That text has no sequent')
+  lua([[vim.fn.setreg('z', vim.fn.readfile('testdata/sensor_error.sequent'))]])
+  press(':LemmataSequent z<CR>')
+  await('page()', 'for the given sequent\n\nAssumptions\n  dist(-own, -measured) >= margin + error\n')
+  press('k')
+  await('page()', 'sensor_error: open\n')
+  -- The same again from a selection in another window, as from a terminal.
+  press('j:belowright split testdata/sensor_error.sequent<CR>ggVG:LemmataSequent<CR>:close<CR>')
+  await('page()', 'for the given sequent')
+  move_to('Use (rewrite "dist_mirror")')
+  press('<CR>')
+  await([[text('%')]], '(rewrite "dist_mirror")')
+
+  press('/mirrored<CR>')
+  await('page()', 'mirrored: open')
+  open_menu('1. Use ')
+  lua('pick(1)')
+  await([[text('%')]], 'QED mirrored')
+end
+
+function stories.outdated()
+  local function refused(how, message)
+    await('vim.api.nvim_get_current_line()', '')
+    lua("said = ''; " .. how)
+    await('said', message or 'changed')
+  end
+  local function offer()
+    await('page()', conjecture)
+    open_menu(conjecture)
+  end
+  edit('qlock.cafe')
+  edit('proof.cafe')
+  await_goals(3)
+  press(':LemmataNext | LemmataGoal<CR>')
+  for _, name in ipairs({ 'qlock.cafe', 'proof.cafe' }) do
+    -- While the edit is on its way, and while the menu is open.
+    offer()
+    refused(('pick(1); type_into(%q)'):format(name))
+    offer()
+    refused(('type_into(%q); pick(1)'):format(name))
+  end
+  move_to(conjecture)
+  refused([[type_into('qlock.cafe'); vim.cmd.normal('\r')]])
+
+  -- The server knows this buffer's file, but not its text.
+  lua([[
+    vim.cmd.wall()
+    vim.lsp.buf_detach_client(vim.fn.bufnr('qlock.cafe'), require('lemmata').client(0).id)
+    type_into('qlock.cafe')
+  ]])
+  offer()
+  refused('pick(1)', 'qlock.cafe has changes that the server has not seen')
+end
+
+function stories.settings()
+  assert(os.remove(folder .. '/.pvslib'))
+  local libraries = vim.fn.tempname()
+  vim.fn.mkdir(libraries)
+  assert(os.rename(folder .. '/geometry', libraries .. '/geometry'))
+  lua([[vim.lsp.config('lemmata', { settings = { lemmata = { libraries = { ... } } } })]], libraries)
+  edit('flight/separation.pvs')
+  await_goals(3)
+  press(':LemmataNext | LemmataGoal<CR>')
+  await('page()', '1. Use (rewrite "dist_shift")')
+end
+
+function stories.filetypes()
+  edit('proof.cafe')
+  await_goals(4)
+  press('3Ggcc')
+  await('vim.api.nvim_get_current_line()', '-- open TAS')
+  press('u:checkhealth lemmata<CR>')
+  local report = await([[text('%')]], 'Attached files: 1.')
+  assert(report:find('lemmata version') and not report:find('ERROR') and not report:find('WARNING'), report)
+
+  edit('new.pvs')
+  await('vim.bo.commentstring', '% %s')
+  for _, case in ipairs(vim.json.decode(vim.fn.readblob('testdata/mod.json'))) do
+    vim.fn.writefile(vim.split(case.text, '\n'), vim.fs.joinpath(folder, case.name), 'b')
+    edit(case.name)
+    local filetype = lua('return vim.bo.filetype')
+    assert(filetype ~= '' and (filetype == 'cafeobj') == case.cafeobj, case.name .. ' is ' .. filetype)
+  end
+end
+
+function stories.missing()
+  lua([[vim.lsp.config('lemmata', { cmd = { 'absent-lemmata', 'serve' } })]])
+  edit('proof.cafe')
+  press(':LemmataGoal<CR>')
+  await('page()', 'See :checkhealth lemmata.')
+  press(':checkhealth lemmata<CR>')
+  await([[text('%')]], 'The program `absent-lemmata` was not found.')
+end
+
+stories[arg[1]]()
+local errors = lua('vim.cmd.wall(); return vim.v.errmsg')
+assert(errors == '', errors)
+press(':qall<CR>')
+assert(vim.fn.jobwait({ editor }, 60000)[1] == 0, 'Neovim did not end')

@@ -9,8 +9,8 @@ local signs = {
   'module[!*]%s',
   'mod%s+[^%s({]+%s*[({]',
   'module%s+[^%s({]+%s*[({]',
-  'open%s+%u[^\n;]*%s%.%s',
-  'open%s+%u[%u%d-]*%s*\n', -- before CafeOBJ 1.5, it had no period
+  'open%s+[%u%d][^\n;]*%s%.%s',
+  'open%s+[%u%d-]+%s*\n', -- before CafeOBJ 1.5, it had no period
 }
 
 ---@param path string
