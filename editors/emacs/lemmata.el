@@ -21,6 +21,7 @@
 (require 'cl-lib)
 (require 'eglot)
 (require 'flymake)
+(require 'project)
 (require 'seq)
 (require 'subr-x)
 
@@ -122,6 +123,18 @@ Go, Modula-2 and others use that extension too."
   (list 'lemmata-server lemmata-program "serve"))
 
 (add-to-list 'eglot-server-programs (cons lemmata--major-modes #'lemmata--contact))
+
+;; The server names files by their true paths.  One that it leads to would
+;; otherwise get a second server, and its unsaved text would be hidden from this.
+(defun lemmata--true-project (_directory)
+  "Return this buffer's project for Eglot, with symbolic links resolved."
+  (when (and (bound-and-true-p eglot-lsp-context) buffer-file-name
+             (apply #'derived-mode-p lemmata--major-modes))
+    (let ((directory (file-name-directory (file-truename buffer-file-name)))
+          (project-find-functions (remq #'lemmata--true-project project-find-functions)))
+      (or (project-current nil directory) (cons 'transient directory)))))
+
+(add-hook 'project-find-functions #'lemmata--true-project -90)
 
 ;; `cafeobj-mode' does not run the hook by which Eglot notices a new buffer.
 (add-hook 'cafeobj-mode-hook #'eglot--maybe-activate-editing-mode)
@@ -308,7 +321,7 @@ an outdated edit.  For other servers, call that EGLOT-FUNCTION with ARGUMENTS."
                      label)
     (put-text-property start (1- (point)) 'mouse-face 'highlight)
     (seq-doseq (reason (plist-get suggestion :reasons))
-      (lemmata--insert 4 (plist-get reason :statement))
+      (lemmata--insert 4 (concat (plist-get reason :lemma) ": " (plist-get reason :statement)))
       (lemmata--insert 4 (plist-get reason :why) 'shadow))
     (put-text-property start (point) 'lemmata-suggestion suggestion)))
 
@@ -333,16 +346,16 @@ an outdated edit.  For other servers, call that EGLOT-FUNCTION with ARGUMENTS."
   (when (eq learning t)
     (lemmata--insert-heading "Looking for a conjecture..." 'shadow)))
 
-(defun lemmata--title-at (position)
-  "Return the title of the suggestion at POSITION of the goal buffer."
-  (plist-get (get-text-property position 'lemmata-suggestion) :title))
+(defun lemmata--step-at (position)
+  "Return what the suggestion at POSITION of the goal buffer puts in the proof."
+  (plist-get (get-text-property position 'lemmata-suggestion) :text))
 
 (defun lemmata--draw (server answer)
   "Fill the goal buffer with the ANSWER of SERVER, which may be a message."
   (when-let* ((buffer (get-buffer lemmata--goal-buffer)))
     (with-current-buffer buffer
       (let ((inhibit-read-only t)
-            (chosen (and (eq buffer (window-buffer)) (lemmata--title-at (point)))))
+            (chosen (and (eq buffer (window-buffer)) (lemmata--step-at (point)))))
         (setq lemmata--answered-by server)
         (erase-buffer)
         (if (stringp answer)
@@ -350,7 +363,7 @@ an outdated edit.  For other servers, call that EGLOT-FUNCTION with ARGUMENTS."
           (apply #'lemmata--insert-answer answer))
         ;; A conjecture may have come in above the suggestion that the user is on.
         (goto-char (or (and chosen (cl-loop for (start . _) being the intervals
-                                            when (equal (lemmata--title-at start) chosen)
+                                            when (equal (lemmata--step-at start) chosen)
                                             return start))
                        (point-min)))
         (dolist (window (get-buffer-window-list buffer nil t))

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"sync"
-	"testing"
 
 	"lemmata/server/lsp/lsptest"
 )

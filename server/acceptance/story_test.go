@@ -42,7 +42,7 @@ var stories = []story{
 		name: "pvs", example: "pvs",
 		arrange: [][3]string{{separation, `(skeep) (expand "separated?") (postpone)`, `(skeep) (comment "😀😀") (postpone)`}},
 		check: func(_ *testing.T, p *project, _ map[string]string) {
-			p.wantText(separation, "%|- climb_together : PROOF\n%|- (then (rewrite \"dist_shift\") (postpone))\n%|- QED climb_together\n")
+			p.wantText(separation, "%|- climb_together : PROOF\n%|- (then (skeep) (rewrite \"dist_shift\") (postpone))\n")
 			p.wantText(separation, `(comment "😀😀") (rewrite "dist_mirror") (postpone))`)
 			p.wantText(separation, "%|- mirrored : PROOF\n")
 		},

@@ -24,7 +24,7 @@
 
 (defmacro await (form part)
   "Wait until FORM gives text that has PART, and return that text."
-  `(let ((deadline (+ (float-time) 60)) got)
+  `(let ((deadline (+ (float-time) 15)) got)
      (while (not (string-search ,part (setq got (format "%s" ,form))))
        (when (> (float-time) deadline)
          (error "%S lacks %S:\n%s" ',form ,part got))
@@ -50,21 +50,22 @@
     (cl-assert (and (cdr numbers) (equal numbers (number-sequence 1 (length numbers)))) nil "%s" text)))
 
 (defun choose-first (title &optional meanwhile)
-  "Choose TITLE from a menu that sorts backwards unless told otherwise."
+  "Choose TITLE from a menu that sorts backwards unless told otherwise.
+A menu waits only so long for the learner, so it may have to be opened again."
   (let ((completing-read-function
          (lambda (_prompt table &rest _)
            (let* ((order (or (completion-metadata-get (completion-metadata "" table nil) 'display-sort-function)
                              (lambda (titles) (sort titles #'string>))))
                   (titles (funcall order (all-completions "" table))))
+             (unless (string-prefix-p title (car titles)) (throw 'menu (car titles)))
              (assert-numbered (string-join titles "\n"))
-             (cl-assert (string-prefix-p title (car titles)) nil "%s" titles)
              (when meanwhile (funcall meanwhile))
              (car titles)))))
-    (press "C-c ; a")))
+    (await (catch 'menu (press "C-c ; a") title) title)))
 
 (defun move-to (title)
   "Put point on the suggestion with TITLE, in the goal buffer."
-  (assert-numbered (await (page) title))
+  (assert-numbered (await (unless (string-search "Looking for" (page)) (page)) title))
   (press "C-c ; g")
   (while (not (string-search title (thing-at-point 'line)))
     (press "n")))
@@ -81,7 +82,7 @@
   (await (page) "No goal at point.")
   (press "C-c ; n")
   (cl-assert (looking-at "red "))
-  (await (page) "mutex: open\n\nAssumptions\n  pc(s,k) = ws\n")
+  (await (page) "mutex: open\n\nAssumptions\n  eq pc(s,k) = ws .\n")
   (await (page) "\nLeft to show\n  not (pc(s,j) = cs)\n")
   (await (page) conjecture)
   (choose-first conjecture)
@@ -110,7 +111,7 @@
   (cl-assert (eq major-mode 'lemmata-pvs-mode))
   (await-goals 3)
   (press "C-c ; n C-c ; g")
-  (await (page) "\n    dist(x + k, y + k) = dist(x, y)\n    ")
+  (await (page) "\n    dist_shift: LEMMA dist(x + k, y + k) = dist(x, y)\n    It is ranked ")
   (move-to "1. Use (rewrite \"dist_shift\")")
   (press "RET")
 
@@ -143,11 +144,13 @@
   (edit "proof.cafe")
   (await-goals 3)
   (press "C-c ; n C-c ; g")
-  (await (page) conjecture)
   ;; A file that was not even open when the menu came up.
   (refused "changed" (choose-first conjecture (lambda () (type-into (find-file-noselect (concat folder "qlock.cafe"))))))
   (dolist (name '("qlock.cafe" "proof.cafe"))
     (refused "changed" (choose-first conjecture (lambda () (type-into name)))))
+  (press "M-<")
+  (await (page) "No goal at point.")
+  (press "C-s Open: RET C-s red RET")
   (move-to conjecture)
   (type-into "qlock.cafe")
   (refused "changed" (press "RET"))

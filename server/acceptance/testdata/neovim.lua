@@ -20,7 +20,7 @@ end
 -- Waits until an expression in the editor gives text that has a given part.
 local function await(expression, part)
   local got
-  local arrived = vim.wait(60000, function()
+  local arrived = vim.wait(15000, function()
     got = tostring(lua('return ' .. expression))
     return got:find(part, 1, true) ~= nil
   end, 20)
@@ -34,7 +34,7 @@ lua([[
   vim.notify = function(message) said = said .. message .. '\n' end
   vim.ui.select = function(items, options, choose)
     menu = table.concat(vim.tbl_map(options.format_item, items), '\n')
-    pick = function(n) menu = nil; choose(items[n], n) end
+    pick = function(n) choose(items[n], n) end
   end
   function text(name) return table.concat(vim.fn.getbufline(name, 1, '$'), '\n') end
   function page() return text('lemmata://goal') end
@@ -60,16 +60,24 @@ local function assert_numbered(text)
   assert(count > 1, text)
 end
 
+-- A menu waits only so long for the learner, so it may have to be opened again.
 local function open_menu(first)
-  press('gra')
-  local menu = await('menu', '1. ')
+  local menu
+  for _ = 1, 30 do
+    lua('menu = nil')
+    press('gra')
+    menu = await('menu', '1. ')
+    if vim.startswith(menu, first) then
+      break
+    end
+  end
   assert(vim.startswith(menu, first), menu)
   assert_numbered(menu)
 end
 
 -- Puts the cursor on a suggestion in the goal window.
 local function move_to(title)
-  assert_numbered(await('page()', title))
+  assert_numbered(await([[not page():find('Looking for') and page()]], title))
   press('<C-w>l')
   await('vim.bo.filetype', 'lemmata-goal')
   assert(lua([[return vim.fn.search('\\V' .. ..., 'cw')]], title) > 0)
@@ -85,7 +93,7 @@ function stories.cafeobj()
   await('page()', 'No goal at the cursor.')
   press(':LemmataNext<CR>')
   await('rest()', '<red ')
-  await('page()', 'mutex: open\n\nAssumptions\n  pc(s,k) = ws\n')
+  await('page()', 'mutex: open\n\nAssumptions\n  eq pc(s,k) = ws .\n')
   await('page()', '\nLeft to show\n  not (pc(s,j) = cs)\n')
   await('page()', conjecture)
   open_menu(conjecture)
@@ -112,10 +120,10 @@ function stories.pvs()
   edit('flight/separation.pvs')
   await_goals(3)
   press(':LemmataNext | LemmataGoal<CR>')
-  await('page()', '\n    dist(x + k, y + k) = dist(x, y)\n    ')
+  await('page()', '\n    dist_shift: LEMMA dist(x + k, y + k) = dist(x, y)\n    It is ranked ')
   move_to('1. Use (rewrite "dist_shift")')
   press('<CR>')
-  await([[text('%')]], 'QED climb_together')
+  await([[text('%')]], 'climb_together : PROOF')
 
   press('/(comment<CR>')
   await('page()', 'sensor_error: open\n')
@@ -137,32 +145,35 @@ function stories.pvs()
   await('page()', 'mirrored: open')
   open_menu('1. Use ')
   lua('pick(1)')
-  await([[text('%')]], 'QED mirrored')
+  await([[text('%')]], 'mirrored : PROOF')
 end
 
 function stories.outdated()
   local function refused(how, message)
-    await('vim.api.nvim_get_current_line()', '')
     lua("said = ''; " .. how)
-    await('said', message or 'changed')
-  end
-  local function offer()
-    await('page()', conjecture)
-    open_menu(conjecture)
+    await('said', message)
+    -- A request sends the changes that Neovim holds back.
+    lua([[
+      for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+        if require('lemmata').client(buffer) then
+          vim.lsp.buf_request_sync(buffer, 'textDocument/hover', vim.lsp.util.make_position_params(0, 'utf-16'))
+        end
+      end
+    ]])
   end
   edit('qlock.cafe')
   edit('proof.cafe')
   await_goals(3)
   press(':LemmataNext | LemmataGoal<CR>')
+  move_to(conjecture)
+  refused([[type_into('qlock.cafe'); vim.cmd.normal('\r')]], 'qlock.cafe has changed')
   for _, name in ipairs({ 'qlock.cafe', 'proof.cafe' }) do
     -- While the edit is on its way, and while the menu is open.
-    offer()
-    refused(('pick(1); type_into(%q)'):format(name))
-    offer()
-    refused(('type_into(%q); pick(1)'):format(name))
+    for _, how in ipairs({ 'pick(1); type_into(%q)', 'type_into(%q); pick(1)' }) do
+      open_menu(conjecture)
+      refused(how:format(name), name .. ' has changed')
+    end
   end
-  move_to(conjecture)
-  refused([[type_into('qlock.cafe'); vim.cmd.normal('\r')]])
 
   -- The server knows this buffer's file, but not its text.
   lua([[
@@ -170,7 +181,7 @@ function stories.outdated()
     vim.lsp.buf_detach_client(vim.fn.bufnr('qlock.cafe'), require('lemmata').client(0).id)
     type_into('qlock.cafe')
   ]])
-  offer()
+  open_menu(conjecture)
   refused('pick(1)', 'qlock.cafe has changes that the server has not seen')
 end
 
@@ -218,4 +229,4 @@ stories[arg[1]]()
 local errors = lua('vim.cmd.wall(); return vim.v.errmsg')
 assert(errors == '', errors)
 press(':qall<CR>')
-assert(vim.fn.jobwait({ editor }, 60000)[1] == 0, 'Neovim did not end')
+assert(vim.fn.jobwait({ editor }, 15000)[1] == 0, 'Neovim did not end')

@@ -10,7 +10,7 @@ local signs = {
   'mod%s+[^%s({]+%s*[({]',
   'module%s+[^%s({]+%s*[({]',
   'open%s+[%u%d][^\n;]*%s%.%s',
-  'open%s+[%u%d-]+%s*\n', -- before CafeOBJ 1.5, it had no period
+  'open%s+[%u%d-]+%s*\n', -- files written for CafeOBJ 1.4 omit the period
 }
 
 ---@param path string

@@ -8,6 +8,7 @@ local M = {}
 
 ---@class lemmata.Suggestion
 ---@field title string
+---@field text string what it puts in the proof
 ---@field closes boolean
 ---@field reasons? lemmata.Reason[]
 ---@field action? lsp.CodeAction absent where no edit is safe
@@ -56,7 +57,7 @@ local function add_suggestions(page, suggestions)
     end
     add(page, 0, label .. ' ' .. suggestion.title, suggestion.closes and 'DiagnosticOk' or 'Function', suggestion)
     for _, reason in ipairs(suggestion.reasons or {}) do
-      add(page, 4, reason.statement, nil, suggestion)
+      add(page, 4, reason.lemma .. ': ' .. reason.statement, nil, suggestion)
       add(page, 4, reason.why, 'Comment', suggestion)
     end
   end

@@ -38,7 +38,7 @@ local function draw(page, source_buffer)
     return
   end
   local window = vim.fn.win_findbuf(goal_buffer)[1]
-  local chosen, before = suggestion_in(window), shown.page
+  local chosen = suggestion_in(window)
   shown = { page = page, buffer = source_buffer }
   local texts = vim.tbl_map(function(line)
     return line.text
@@ -50,16 +50,14 @@ local function draw(page, source_buffer)
   for row, line in ipairs(page) do
     api.nvim_buf_set_extmark(goal_buffer, namespace, row - 1, 0, { end_col = #line.text, hl_group = line.highlight })
   end
-  if vim.deep_equal(page[1], before[1]) and window == api.nvim_get_current_win() then
-    -- A conjecture may have come in above the suggestion that the user is on.
-    local row = chosen and vim.iter(ipairs(page)):find(function(_, line)
-      return line.suggestion and line.suggestion.title == chosen.title
-    end)
-    if chosen and (suggestion_in(window) or {}).title ~= chosen.title then
-      api.nvim_win_set_cursor(window, { row or 1, 0 })
-    end
-  else
+  if window ~= api.nvim_get_current_win() then
     api.nvim_win_set_cursor(window, { 1, 0 })
+  elseif chosen and (suggestion_in(window) or {}).text ~= chosen.text then
+    -- A conjecture has come in above the suggestion that the user was on.
+    local row = vim.iter(ipairs(page)):find(function(_, line)
+      return line.suggestion and line.suggestion.text == chosen.text
+    end)
+    api.nvim_win_set_cursor(window, { row or 1, 0 })
   end
 end
 
