@@ -239,7 +239,7 @@ an outdated edit.  For other servers, call that EGLOT-FUNCTION with ARGUMENTS."
                     (if (eq request 'metadata)
                         '(metadata (display-sort-function . identity) (cycle-sort-function . identity))
                       (complete-with-action request menu input predicate))))
-           (title (completing-read (format-prompt "Suggestion" 1) table nil t nil t (caar menu))))
+           (title (completing-read (format-prompt "Suggestion" 1) table nil t nil nil (caar menu))))
       (lemmata--apply server (cdr (assoc title menu))))))
 
 (advice-add 'eglot--read-execute-code-action :around #'lemmata--choose-action)

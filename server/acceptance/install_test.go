@@ -45,7 +45,7 @@ func TestInstall(t *testing.T) {
 	host := "lemmata-" + runtime.GOOS + "-" + runtime.GOARCH
 	clone, installed := cloneCheckout(t, version), t.TempDir()
 	t.Setenv("GOBIN", installed)
-	runIn(t, clone, "go", "install", "./server/cmd/lemmata")
+	runIn(t, clone, "go", "install", "-buildvcs=auto", "./server/cmd/lemmata") // Go's default, whatever GOFLAGS says
 	if err := os.WriteFile(filepath.Join(clone, "docs", ".private.swp"), nil, 0o644); err != nil {
 		t.Fatal(err)
 	}

@@ -57,6 +57,7 @@ var stories = []story{
 			}
 		},
 	},
+	{name: "navigation", example: "qlock"},
 	{name: "settings", example: "pvs"},
 	{name: "filetypes", example: "tas"},
 	{name: "missing", example: "tas"},

@@ -168,6 +168,15 @@ A menu waits only so long for the learner, so it may have to be opened again."
   (refused "qlock.cafe differs from its file" (choose-first conjecture))
   (save-some-buffers t))
 
+(defun story-navigation ()
+  (edit "proof.cafe")
+  (await-goals 3)
+  (let ((server (eglot-current-server)))
+    (press "C-s mutex(init RET M-b M-b M-.")
+    (cl-assert (equal (buffer-name) "qlock.cafe") t)
+    (cl-assert (looking-at "mutex :"))
+    (cl-assert (eq server (eglot-current-server)))))
+
 (defun story-settings ()
   (let ((libraries (make-temp-file (expand-file-name "~/libraries") t)))
     (delete-file (concat folder ".pvslib"))

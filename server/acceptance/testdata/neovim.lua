@@ -185,6 +185,19 @@ function stories.outdated()
   refused('pick(1)', 'qlock.cafe has changes that the server has not seen')
 end
 
+function stories.navigation()
+  local drawn = [[vim.cmd('redraw!') and vim.iter(vim.fn.range(1, vim.o.lines)):map(function(row)
+    return vim.iter(vim.fn.range(1, vim.o.columns)):map(function(column) return vim.fn.screenstring(row, column) end):join('')
+  end):join('\n')]]
+  edit('proof.cafe')
+  await_goals(3)
+  await(drawn, 'red mutex(init,i,j) . HINT')
+  press('/mutex(init<CR><C-]>')
+  await('rest()', '<mutex :')
+  await(drawn, '2 open goals')
+  await([['<' .. #vim.lsp.get_clients() .. '>']], '<1>')
+end
+
 function stories.settings()
   assert(os.remove(folder .. '/.pvslib'))
   local libraries = vim.fn.tempname()
