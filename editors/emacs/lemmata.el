@@ -210,6 +210,10 @@ Go, Modula-2 and others use that extension too."
         (user-error "%s differs from its file: save or revert it first" (buffer-name))))
     buffer))
 
+(defun lemmata--without-returns (edit)
+  "Return EDIT with the line ends of a buffer, whatever those of its file are."
+  (list :range (plist-get edit :range) :newText (string-replace "\r\n" "\n" (plist-get edit :newText))))
+
 (defun lemmata--apply (server action)
   "Apply the code ACTION of SERVER to all of its files, or to none.
 The edit is fetched anew, so that SERVER refuses one that is outdated."
@@ -222,7 +226,7 @@ The edit is fetched anew, so that SERVER refuses one that is outdated."
                           changes)))
     (seq-mapn (lambda (buffer change)
                 (with-current-buffer buffer
-                  (eglot--apply-text-edits (plist-get change :edits)
+                  (eglot--apply-text-edits (mapcar #'lemmata--without-returns (plist-get change :edits))
                                            (plist-get (plist-get change :textDocument) :version))))
               buffers changes)
     (lemmata--send-changes server)

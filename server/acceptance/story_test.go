@@ -17,6 +17,7 @@ import (
 // way, and saves. What the files must then hold is the same for both.
 type story struct {
 	name, example string
+	underGit      bool
 	// arrange lists replacements in the example: a file, a text and another.
 	arrange [][3]string
 	check   func(t *testing.T, p *project, before map[string]string)
@@ -31,9 +32,9 @@ const (
 var stories = []story{
 	{
 		name: "cafeobj", example: "qlock",
-		arrange: [][3]string{{"proof.cafe", "  red ", "  #| 😀😀 |# red "}},
+		arrange: [][3]string{{"proof.cafe", "  red ", "  #| 😀😀 |# red "}, {"qlock.cafe", "\n", "\r\n"}},
 		check: func(t *testing.T, p *project, _ map[string]string) {
-			p.wantText("qlock.cafe", "  op queued : Sys Pid -> Bool\n  op inv1 : Sys Pid -> Bool\n")
+			p.wantText("qlock.cafe", "  op queued : Sys Pid -> Bool\r\n  op inv1 : Sys Pid -> Bool\r\n")
 			p.wantText("proof.cafe", "  #| 😀😀 |# red inv1(s,i) implies ")
 			confirm(t, strings.Count(p.read("proof.cafe"), " red "), p.texts()...)
 		},
@@ -57,7 +58,7 @@ var stories = []story{
 			}
 		},
 	},
-	{name: "navigation", example: "qlock"},
+	{name: "navigation", example: "qlock", underGit: true},
 	{name: "settings", example: "pvs"},
 	{name: "filetypes", example: "tas"},
 	{name: "missing", example: "tas"},
@@ -76,6 +77,9 @@ func tell(t *testing.T, stories []story, editor func(story string) []string) {
 			}
 			if err := os.Symlink(target, p.folder); err != nil {
 				t.Fatal(err)
+			}
+			if s.underGit {
+				runIn(t, target, "git", "init")
 			}
 			for _, change := range s.arrange {
 				p.wantText(change[0], change[1])

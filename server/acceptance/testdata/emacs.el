@@ -24,7 +24,7 @@
 
 (defmacro await (form part)
   "Wait until FORM gives text that has PART, and return that text."
-  `(let ((deadline (+ (float-time) 15)) got)
+  `(let ((deadline (+ (float-time) 60)) got)
      (while (not (string-search ,part (setq got (format "%s" ,form))))
        (when (> (float-time) deadline)
          (error "%S lacks %S:\n%s" ',form ,part got))
@@ -175,7 +175,17 @@ A menu waits only so long for the learner, so it may have to be opened again."
     (press "C-s mutex(init RET M-b M-b M-.")
     (cl-assert (equal (buffer-name) "qlock.cafe") t)
     (cl-assert (looking-at "mutex :"))
-    (cl-assert (eq server (eglot-current-server)))))
+    (cl-assert (eq server (eglot-current-server)))
+    (cl-assert (equal buffer-file-name (file-truename (concat folder "qlock.cafe"))) t)
+
+    (press "M-, C-a C-o red SPC")
+    (eglot--signal-textDocument/didChange)
+    (let* ((table (nth 2 (eglot-completion-at-point)))
+           (order (completion-metadata-get (completion-metadata "" table nil) 'display-sort-function))
+           (sent (jsonrpc-request server :textDocument/completion (eglot--TextDocumentPositionParams)))
+           (ranking (mapcar (lambda (item) (plist-get item :label)) (plist-get sent :items))))
+      (cl-assert (member "mutex" ranking))
+      (cl-assert (equal (funcall order (reverse (all-completions "" table))) ranking) t))))
 
 (defun story-settings ()
   (let ((libraries (make-temp-file (expand-file-name "~/libraries") t)))

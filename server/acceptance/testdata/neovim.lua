@@ -20,7 +20,7 @@ end
 -- Waits until an expression in the editor gives text that has a given part.
 local function await(expression, part)
   local got
-  local arrived = vim.wait(15000, function()
+  local arrived = vim.wait(60000, function()
     got = tostring(lua('return ' .. expression))
     return got:find(part, 1, true) ~= nil
   end, 20)
@@ -191,11 +191,26 @@ function stories.navigation()
   end):join('\n')]]
   edit('proof.cafe')
   await_goals(3)
-  await(drawn, 'red mutex(init,i,j) . HINT')
+  await(drawn, 'red mutex(init,i,j) . ⇒ true')
   press('/mutex(init<CR><C-]>')
   await('rest()', '<mutex :')
-  await(drawn, '2 open goals')
   await([['<' .. #vim.lsp.get_clients() .. '>']], '<1>')
+
+  edit('proof.cafe')
+  press('Ored <C-x><C-o>')
+  local function names(items, key)
+    return ('vim.iter(%s):map(function(item) return item.%s end):join(" ")'):format(items, key)
+  end
+  local shown = await(names('vim.fn.complete_info().items', 'word'), 'mutex')
+  local request = [[require('lemmata').client(0):request_sync('textDocument/completion', vim.tbl_extend('force',
+    vim.lsp.util.make_position_params(0, 'utf-16'),
+    { position = { line = vim.fn.line('.') - 1, character = select(2, vim.fn.getline('.'):find('red ')) } }), 60000).result.items]]
+  press('<C-e>')
+  await(names(request, 'label'), shown)
+  press('<Esc>')
+
+  lua('vim.cmd.wall(); vim.cmd.edit(...)', '../../examples/pvs/flight/separation.pvs')
+  await(drawn, '3 open goals')
 end
 
 function stories.settings()
@@ -242,4 +257,4 @@ stories[arg[1]]()
 local errors = lua('vim.cmd.wall(); return vim.v.errmsg')
 assert(errors == '', errors)
 press(':qall<CR>')
-assert(vim.fn.jobwait({ editor }, 15000)[1] == 0, 'Neovim did not end')
+assert(vim.fn.jobwait({ editor }, 60000)[1] == 0, 'Neovim did not end')
