@@ -144,7 +144,7 @@ local function follow(buffer)
       end
     end,
   })
-  api.nvim_create_autocmd({ 'LspAttach', 'LspDetach' }, { group = group, callback = ask_soon })
+  api.nvim_create_autocmd({ 'LspAttach', 'LspDetach', 'WinClosed' }, { group = group, callback = ask_soon })
   api.nvim_create_autocmd('BufWipeout', {
     group = group,
     buffer = buffer,
