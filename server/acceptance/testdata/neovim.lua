@@ -6,7 +6,11 @@ vim.fn.writefile({
   ('vim.opt.runtimepath:prepend(%q)'):format(vim.fs.abspath('../../editors/neovim')),
   "vim.lsp.enable('lemmata')",
 }, init)
-local editor = vim.fn.jobstart({ vim.v.progpath, '--embed', '--headless', '--clean', '-n', '-u', init }, { rpc = true })
+local status
+local editor = vim.fn.jobstart({ vim.v.progpath, '--embed', '--headless', '--clean', '-n', '-u', init }, {
+  rpc = true,
+  on_exit = function(_, code) status = code end,
+})
 
 local function lua(code, ...)
   local result = vim.rpcrequest(editor, 'nvim_exec_lua', code, { ... })
@@ -256,5 +260,6 @@ end
 stories[arg[1]]()
 local errors = lua('vim.cmd.wall(); return vim.v.errmsg')
 assert(errors == '', errors)
-press(':qall<CR>')
-assert(vim.fn.jobwait({ editor }, 60000)[1] == 0, 'Neovim did not end')
+vim.rpcnotify(editor, 'nvim_command', 'qall')
+vim.wait(60000, function() return status ~= nil end)
+assert(status == 0, 'Neovim ended with ' .. tostring(status))
