@@ -1,0 +1,100 @@
+// Draws the goal panel. All text goes into text nodes, never into markup.
+
+import type { Advice, FromPanel, Reason, Suggestion, ToPanel } from '../src/protocol';
+
+const extension = acquireVsCodeApi();
+
+function tell(message: FromPanel): void {
+  extension.postMessage(message);
+}
+
+type Child = Node | string | false;
+
+function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: Child[]): HTMLElementTagNameMap[Tag] {
+  const node = Object.assign(document.createElement(tag), { className });
+  node.append(...children.filter((child) => child !== false));
+  return node;
+}
+
+function section(className: string, heading: string, ...children: Child[]): HTMLElement {
+  return element('section', className, element('h2', '', heading), ...children);
+}
+
+function drawAdvice({ goal, assumptions, suggestions, learning }: Advice, forSequent: boolean): HTMLElement {
+  const badges = [element('span', `badge ${goal.status}`, goal.status), forSequent && element('span', 'badge', 'sequent')];
+  const assumed = assumptions.map((text) => element('li', 'formula', text));
+  const unfinished = goal.status !== 'closed';
+  return element(
+    'main',
+    '',
+    element('header', '', element('h1', '', goal.name), ...badges),
+    assumed.length > 0 && section('assumptions', 'Assumptions', element('ul', '', ...assumed)),
+    unfinished && goal.remaining !== '' && section('remaining', 'Left to show', element('p', 'formula', goal.remaining)),
+    goal.status === 'open' &&
+      section(
+        'suggestions',
+        'Suggestions',
+        element('ol', '', ...suggestions.map(drawSuggestion)),
+        learning ? notice('Looking for more…') : suggestions.length === 0 && notice('Nothing was found for this goal.'),
+      ),
+  );
+}
+
+function drawSuggestion({ title, text, closes, reasons = [], action }: Suggestion, index: number): HTMLElement {
+  const at = title.indexOf(text, title.indexOf(' '));
+  const label = at < 0 ? [title] : [title.slice(0, at), element('code', '', text), title.slice(at + text.length)];
+  const choose = element('button', 'choose', element('span', 'rank', String(index + 1)), element('span', 'title', ...label));
+  choose.dataset.title = title;
+  choose.ariaDisabled = String(!action);
+  choose.onclick = ({ detail: clicks }) => {
+    // The second half of a double click would fall on the next goal's advice.
+    if (action && clicks < 2) {
+      tell({ kind: 'apply', action });
+    }
+  };
+  const copy = element('button', 'copy', 'Copy');
+  copy.title = `Copy ${text}`;
+  copy.onclick = () => tell({ kind: 'copy', text });
+  const explained = reasons.map((reason) => drawReason(reason, reasons.length > 1));
+  return element('li', closes ? 'closes' : '', choose, copy, ...explained, !action && element('p', 'reason', 'No edit is safe here.'));
+}
+
+function drawReason({ lemma, statement, why }: Reason, named: boolean): HTMLElement {
+  return element('div', 'reason', element('p', 'formula', named && `${lemma}: `, statement), element('p', 'why', why));
+}
+
+function notice(text: string): HTMLElement {
+  return Object.assign(element('p', 'notice', text), { role: 'status' });
+}
+
+function choices(): HTMLElement[] {
+  return [...document.querySelectorAll<HTMLElement>('.choose')];
+}
+
+function focusedChoice(): number {
+  return choices().findIndex((choice) => choice.parentElement?.contains(document.activeElement));
+}
+
+let shown = '';
+
+window.addEventListener('message', ({ data: content }: MessageEvent<ToPanel>) => {
+  const json = JSON.stringify(content);
+  if (json === shown) {
+    return; // keeps the reader's selection
+  }
+  shown = json;
+  const focused = document.hasFocus() && choices()[focusedChoice()]?.dataset.title;
+  document.body.replaceChildren('notice' in content ? notice(content.notice) : drawAdvice(content.advice, content.forSequent));
+  choices().find((choice) => choice.dataset.title === focused)?.focus();
+});
+
+window.addEventListener('keydown', (event) => {
+  const at = focusedChoice();
+  const target = { ArrowDown: at + 1, ArrowUp: Math.max(at - 1, 0), Home: 0, End: -1 }[event.key];
+  if (target !== undefined) {
+    event.preventDefault();
+    choices().at(target)?.focus();
+  }
+});
+
+tell({ kind: 'ready' });
