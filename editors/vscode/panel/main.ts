@@ -41,9 +41,7 @@ function drawAdvice({ goal, assumptions, suggestions, learning }: Advice, forSeq
 }
 
 function drawSuggestion({ title, text, closes, reasons = [], action }: Suggestion, index: number): HTMLElement {
-  const at = title.indexOf(text, title.indexOf(' '));
-  const label = at < 0 ? [title] : [title.slice(0, at), element('code', '', text), title.slice(at + text.length)];
-  const choose = element('button', 'choose', element('span', 'rank', String(index + 1)), element('span', 'title', ...label));
+  const choose = element('button', 'choose', element('span', 'rank', String(index + 1)), element('span', 'title', ...drawTitle(title, text)));
   choose.dataset.title = title;
   choose.ariaDisabled = String(!action);
   choose.onclick = ({ detail: clicks }) => {
@@ -57,6 +55,16 @@ function drawSuggestion({ title, text, closes, reasons = [], action }: Suggestio
   copy.onclick = () => tell({ kind: 'copy', text });
   const explained = reasons.map((reason) => drawReason(reason, reasons.length > 1));
   return element('li', closes ? 'closes' : '', choose, copy, ...explained, !action && element('p', 'reason', 'No edit is safe here.'));
+}
+
+function drawTitle(title: string, text: string): Child[] {
+  // A PVS title has the main step of a longer command.
+  const code = title.includes(text) ? text : /\(.*\)/.exec(title)?.[0];
+  if (!code) {
+    return [title];
+  }
+  const at = title.indexOf(code);
+  return [title.slice(0, at), element('code', '', code), title.slice(at + code.length)];
 }
 
 function drawReason({ lemma, statement, why }: Reason, named: boolean): HTMLElement {

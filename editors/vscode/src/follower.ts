@@ -18,7 +18,7 @@ export class Follower implements vscode.Disposable {
   /** The last editor that lemmata serves. Another may be active, to select a sequent in. */
   editor?: vscode.TextEditor;
   /** Stands in for the goal until the cursor leaves its line or the document changes. */
-  private sequent?: { text: string; document: vscode.TextDocument; version: number; line: number };
+  private sequent?: { text: string; place: string };
   private show?: (content: ToPanel) => void;
   private asking?: vscode.CancellationTokenSource;
   private readonly subscriptions: vscode.Disposable;
@@ -29,7 +29,8 @@ export class Follower implements vscode.Disposable {
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.refreshFor(textEditor.document)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.refreshFor(document)),
       vscode.workspace.onDidCloseTextDocument((document) => this.refreshFor(document)),
-      // New diagnostics are the sign that a file on disk or a setting has changed.
+      // These two are the signs that a file may have changed on disk.
+      vscode.window.onDidChangeWindowState(() => this.refresh()),
       vscode.languages.onDidChangeDiagnostics(({ uris }) => {
         if (uris.some((uri) => uri.toString() === this.editor?.document.uri.toString())) {
           this.refresh();
@@ -51,31 +52,30 @@ export class Follower implements vscode.Disposable {
     this.refresh();
   }
 
-  useSequent(text: string, { document, selection }: vscode.TextEditor): void {
-    this.sequent = { text, document, version: document.version, line: selection.active.line };
+  useSequent(text: string, editor: vscode.TextEditor): void {
+    this.sequent = { text, place: placeOf(editor) };
     this.refresh();
   }
 
-  private refreshFor(document: vscode.TextDocument): void {
-    if (isServed(document)) {
-      this.refresh();
-    }
-  }
-
-  private refresh(): void {
+  refresh(): void {
     const active = vscode.window.activeTextEditor;
     if (active && isServed(active.document)) {
       this.editor = active;
     } else if (this.editor?.document.isClosed) {
       this.editor = undefined;
     }
-    const { editor, sequent } = this;
-    if (sequent && (sequent.document !== editor?.document || sequent.version !== editor.document.version || sequent.line !== editor.selection.active.line)) {
+    if (this.sequent?.place !== (this.editor && placeOf(this.editor))) {
       this.sequent = undefined;
     }
     this.asking?.cancel();
     this.asking = new vscode.CancellationTokenSource();
     void this.follow(this.asking.token);
+  }
+
+  private refreshFor(document: vscode.TextDocument): void {
+    if (isServed(document)) {
+      this.refresh();
+    }
   }
 
   /** Shows what is known at once, and then whatever the learner adds. */
@@ -104,4 +104,8 @@ export class Follower implements vscode.Disposable {
     const advice = await client.sendRequest<Advice | null>(method, { ...at, wait, sequent: sequent?.text }, token);
     return advice ? { advice, forSequent: sequent !== undefined } : noGoal;
   }
+}
+
+function placeOf({ document, selection }: vscode.TextEditor): string {
+  return [document.uri.toString(), document.version, selection.active.line].join(':');
 }

@@ -33,6 +33,7 @@ export class Panel implements WebviewViewProvider {
           break;
         case 'apply':
           await commands.executeCommand(applyCommand, message.action);
+          this.follower.refresh(); // if it was outdated, so are the others
           await this.returnToEditor();
       }
     });

@@ -16,7 +16,7 @@ export class Server {
   /** Starts and stops take turns. */
   private turn = Promise.resolve();
 
-  /** Fires when the server starts or stops. */
+  /** Fires when the server starts, stops or gets new settings. */
   readonly onDidChange = this.changed.event;
 
   /** The connection, while the server runs. */
@@ -42,6 +42,7 @@ export class Server {
       await this.restart();
     } else if (change.affectsConfiguration('lemmata')) {
       await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { lemmata: settings() } });
+      this.changed.fire();
     }
   }
 

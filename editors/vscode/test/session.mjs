@@ -30,9 +30,23 @@ function ranking(file, line) {
   return JSON.parse(output).goals[0].suggestions.map(({ title }) => title);
 }
 
+/** Installs an extension with vscode-pvs's name and language, and rules that can be told from ours. */
+function installStandIn() {
+  const [root, list] = [`${home}/extensions/pvs`, `${home}/extensions/extensions.json`];
+  write(`${root}/grammar.json`, { scopeName: 'source.pvs', patterns: [{ name: 'string', match: '.+' }] });
+  write(`${root}/rules.json`, { comments: { lineComment: '%%%' } });
+  const contributes = {
+    languages: [{ id: 'pvs', extensions: ['.pvs', '.tccs'], configuration: 'rules.json' }],
+    grammars: [{ language: 'pvs', scopeName: 'source.pvs', path: 'grammar.json' }],
+  };
+  write(`${root}/package.json`, { publisher: 'paolomasci', name: 'vscode-pvs', version: '1.0.0', engines: { vscode: '^1.49.0' }, contributes });
+  const entry = { identifier: { id: 'paolomasci.vscode-pvs' }, version: '1.0.0', location: { scheme: 'file', path: root }, relativeLocation: 'pvs' };
+  write(list, [...JSON.parse(read(list)), entry]);
+}
+
 const numbered = (titles) => titles.map((title, i) => `${i + 1}. ${title}`);
 
-const userSettings = {
+write(`${home}/data/User/settings.json`, {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -41,16 +55,14 @@ const userSettings = {
   'files.autoSave': 'off',
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
-};
-const setUserSettings = (more) => write(`${home}/data/User/settings.json`, { ...userSettings, ...more });
+});
 const setProgram = (program) => write(`${home}/data/Machine/settings.json`, { 'lemmata.path': program });
 
 // The workspace tries each way to have its own program run.
 const planted = path.join(folder, 'lemmata');
-const workspaceSettings = { 'lemmata.path': planted, lemmata: { path: planted } };
+const setWorkspace = (more) => write('.vscode/settings.json', { 'lemmata.path': planted, lemmata: { path: planted }, ...more });
 write(planted, `#!/bin/sh\ntouch "${home}/planted-ran"\n`, 0o755);
-write('.vscode/settings.json', workspaceSettings);
-setUserSettings({});
+setWorkspace({});
 setProgram('');
 
 const afterEmoji = '  #| 🙂 |# red queued(s,i) implies queued(leave(s,k),i) .';
@@ -85,6 +97,7 @@ const steps = {
     fs.symlinkSync(lemmata, `${home}/bin/lemmata`);
     await page.locator('.notifications-center').getByRole('button', { name: 'Try Again' }).click();
     await shows(count, ['3 open goals']);
+    await shows(code.messages, [], 2000); // sooner than one would fade
   },
 
   async 'the panel follows the next open goal'() {
@@ -151,10 +164,10 @@ const steps = {
     await code.open(theory);
     await shows(count, ['3 open goals']);
     await code.goTo(18);
-    await code.openMenu(numbered(ranking(theory, 18)));
+    await code.openMenu(numbered([...ranking(theory, 18), 'Try (skeep)']));
     await keyboard.press('Enter');
     await code.saveAll();
-    const script = '%|- climb_together : PROOF\n%|- (then (skeep) (rewrite "dist_shift") (postpone))\n%|- QED climb_together\n';
+    const script = '%|- climb_together : PROOF\n%|- (then (skeep) (rewrite "dist_shift") (postpone))\n%|- QED\n';
     assert.equal(read(theory), before.replace('dist(other, own)\n', `$&${script}`));
 
     await code.goTo(lineOf(theory, '(expand "separated?") (postpone)'));
@@ -185,14 +198,12 @@ const steps = {
 
   async 'settings apply at once, and a bad key is named'() {
     write(`${home}/lib/prelude.pvs`, 'signs: THEORY BEGIN x, y: VAR real\n  both_negated: LEMMA -x >= -y IFF y >= x\nEND signs\n');
-    await code.clearMessages();
     await code.goTo(lineOf(theory, 'mirrored:'));
-    write('.vscode/settings.json', { ...workspaceSettings, 'lemmata.libraries': [`${home}/lib`] });
+    setWorkspace({ 'lemmata.libraries': [`${home}/lib`] });
     await shows(suggestions, /both_negated/);
-    await shows(code.messages, []);
-    setUserSettings({ 'lemmata.librarys': [], 'workbench.colorTheme': 'Default Light Modern' });
+    setWorkspace({ 'lemmata.librarys': [] });
     await shows(code.messages, /librarys/);
-    setUserSettings({ 'workbench.colorTheme': 'Default Light Modern' });
+    setWorkspace({});
   },
 
   async 'a changed path restarts the server'() {
@@ -212,6 +223,23 @@ const steps = {
       await code.open(file);
       await shows(code.status('status.editor.mode'), [language]);
     }
+  },
+
+  async 'beside vscode-pvs, its files keep its colours and rules'() {
+    await code.open(theory);
+    await code.goTo(2);
+    await keyboard.press('Control+/');
+    await code.saveAll();
+    assert.match(read(theory), /^% separation: THEORY$/m);
+    await keyboard.press('Control+/');
+    await code.saveAll();
+
+    installStandIn();
+    await page.reload();
+    await shows(count, ['3 open goals']);
+    await code.goTo(1);
+    await keyboard.press('Control+/');
+    await shows(code.lines, /^%%% % Two/m);
   },
 };
 

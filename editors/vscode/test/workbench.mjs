@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
-const patience = 60_000;
+const patience = 15_000;
 
 /** Repeats a check until it stops throwing. */
 export async function eventually(check, timeout = patience) {
@@ -18,6 +18,12 @@ export async function eventually(check, timeout = patience) {
       }
     }
   }
+}
+
+/** Repeats something that a busy window may drop, giving it twice as long each time. */
+function insist(attempt) {
+  let timeout = 500;
+  return eventually(() => attempt((timeout *= 2)));
 }
 
 export async function texts(locator) {
@@ -58,13 +64,13 @@ export class Workbench {
     return this.page.locator(`.statusbar-item[id="${id}"]`);
   }
 
-  /** Chooses the entry with a label from the quick input. A busy window may drop the first try. */
+  /** Chooses the entry with a label from the quick input. */
   async pick(query, label) {
     const input = this.page.locator('.quick-input-box input');
-    await eventually(async () => {
+    await insist(async (timeout) => {
       await this.keyboard.press('F1');
-      await input.fill(query, { timeout: 3000 });
-      await shows(this.page.locator('.quick-input-list .focused .label-name').first(), label, 3000);
+      await input.fill(query, { timeout });
+      await shows(this.page.locator('.quick-input-list .focused .label-name').first(), label, timeout);
     });
     await this.keyboard.press('Enter');
   }
@@ -89,10 +95,10 @@ export class Workbench {
 
   /** Opens the light bulb's menu. It does not change while open, so it is opened until it is as wanted. */
   openMenu(wanted) {
-    return eventually(async () => {
+    return insist(async (timeout) => {
       await this.keyboard.press('Escape');
       await this.keyboard.press('Control+Period');
-      await shows(this.menu, wanted, 4000);
+      await shows(this.menu, wanted, timeout);
     });
   }
 
