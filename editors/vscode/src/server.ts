@@ -72,7 +72,7 @@ export class Server {
 
 /** Returns the server's settings. Unknown keys stay in, for it to name. */
 function settings(folder?: Uri): object {
-  const all = workspace.getConfiguration(undefined, folder).get<object>('lemmata', {});
+  const all = workspace.getConfiguration(undefined, folder).get<object | null>('lemmata') ?? {};
   return Object.fromEntries(Object.entries(all).filter(([key]) => key !== 'path' && key !== 'trace'));
 }
 

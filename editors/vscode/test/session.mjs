@@ -118,8 +118,11 @@ const steps = {
 
   async 'an action chosen after a change leaves the text alone'() {
     await code.openMenu(numbered(ranking(proof, lineOf(proof, '🙂'))));
-    await keyboard.press('ArrowDown'); // VS Code resolves an action when it gets the focus
-    await keyboard.press('ArrowUp');
+    // VS Code resolves the action under the pointer, and keeps its edit.
+    for (const row of [1, 0]) {
+      const { x, y, height } = await code.menu.nth(row).boundingBox();
+      await page.mouse.move(x + 5, y + height / 2, { steps: 2 });
+    }
     write(proof, read(proof).replace(afterEmoji, `  -- pulled from a colleague\n${afterEmoji}`));
     await shows(code.lines, /pulled from a colleague/);
     await keyboard.press('Enter');

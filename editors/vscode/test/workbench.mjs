@@ -96,6 +96,7 @@ export class Workbench {
   /** Opens the light bulb's menu. It does not change while open, so it is opened until it is as wanted. */
   openMenu(wanted) {
     return insist(async (timeout) => {
+      await this.page.mouse.move(0, 0); // or it would choose a row
       await this.keyboard.press('Escape');
       await this.keyboard.press('Control+Period');
       await shows(this.menu, wanted, timeout);
