@@ -8,8 +8,8 @@ import { messageOf } from './messages';
 export const applyCommand = 'lemmata.apply';
 
 /**
- * Turns an action into one that fetches its edit when it is chosen. VS Code
- * would fetch it as soon as the menu shows it, and apply it whatever has changed since.
+ * Turns an action into one that fetches its edit when it is chosen. VS Code is
+ * free to fetch it sooner, applies it whatever has changed since, and hides a refusal.
  */
 export function deferred(client: lsp.LanguageClient, item: CodeAction | Command): CodeAction | Command {
   if (!(item instanceof CodeAction) || item.edit || item.command) {

@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { argv, env, stdout } from 'node:process';
+import { argv, env, kill, stdout } from 'node:process';
 
 import { eventually, shows, texts, Workbench } from './workbench.mjs';
 
@@ -118,11 +118,6 @@ const steps = {
 
   async 'an action chosen after a change leaves the text alone'() {
     await code.openMenu(numbered(ranking(proof, lineOf(proof, '🙂'))));
-    // VS Code resolves the action under the pointer, and keeps its edit.
-    for (const row of [1, 0]) {
-      const { x, y, height } = await code.menu.nth(row).boundingBox();
-      await page.mouse.move(x + 5, y + height / 2, { steps: 2 });
-    }
     write(proof, read(proof).replace(afterEmoji, `  -- pulled from a colleague\n${afterEmoji}`));
     await shows(code.lines, /pulled from a colleague/);
     await keyboard.press('Enter');
@@ -213,11 +208,28 @@ const steps = {
     setProgram('./lemmata');
     await shows(code.messages, /must be an absolute path/);
     await count.waitFor({ state: 'hidden' });
-    write(`${home}/my tools (é)/lemmata`, `#!/bin/sh\necho "$1" >> "${home}/started"\nexec "${lemmata}" "$@"\n`, 0o755);
+    write(`${home}/my tools (é)/lemmata`, `#!/bin/sh\necho $$ > "${home}/$1.pid"\nexec "${lemmata}" "$@"\n`, 0o755);
     setProgram('~/my tools (é)/lemmata');
     await shows(count.filter({ visible: true }), ['3 open goals']);
-    assert.match(read(`${home}/started`), /serve/);
+    assert.ok(exists(`${home}/serve.pid`));
     assert.ok(!exists(`${home}/planted-ran`));
+  },
+
+  async 'an edit that is on its way while the user types is dropped'() {
+    const before = read(theory);
+    const server = Number(read(`${home}/serve.pid`));
+    await code.goTo(lineOf(theory, '(rewrite "dist_self") (postpone)'));
+    await code.openMenu(/^1\. /);
+    kill(server, 'SIGSTOP');
+    await keyboard.press('Enter');
+    await shows(code.menu, []);
+    await code.goTo(1);
+    await keyboard.type('%%');
+    await shows(code.lines, /%%% Two/);
+    kill(server, 'SIGCONT');
+    await shows(code.messages, /^Not applied: .*changed/m);
+    await code.saveAll();
+    assert.equal(read(theory), `%%${before}`);
   },
 
   async 'a .mod file is CafeOBJ, unless it is go.mod'() {
@@ -240,9 +252,9 @@ const steps = {
     installStandIn();
     await page.reload();
     await shows(count, ['3 open goals']);
-    await code.goTo(1);
+    await code.goTo(2);
     await keyboard.press('Control+/');
-    await shows(code.lines, /^%%% % Two/m);
+    await shows(code.lines, /^%%% separation/m);
   },
 };
 
