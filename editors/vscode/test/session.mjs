@@ -80,7 +80,7 @@ const steps = {
     await page.locator('.explorer-folders-view').getByText('qlock').waitFor();
     await code.open(proof);
     await shows(code.messages, /^The lemmata program is not on PATH.*lemmata\.path\.$/);
-    await code.command('lemmata: Show Goal Panel');
+    await code.commandIntoPanel('lemmata: Show Goal Panel');
     await shows(panel.locator('.notice'), ['The lemmata server is not running.']);
     await code.command('Notifications: Show Notifications');
     assert.equal((await texts(page.locator('.notifications-center').locator(code.messages))).length, 1);
@@ -142,16 +142,16 @@ const steps = {
     await code.command('lemmata: Next Open Goal');
     await code.isAt(70);
     await suggestions.filter({ hasText: /^Conjecture pc\(S,I\) = cs implies top/ }).click();
+    await code.isInEditor();
     await shows(count, ['1 open goal']);
     await code.command('lemmata: Next Open Goal');
     await code.isAt(81);
     await shows(suggestions.first(), ['Use inv1(s,i): closes this goal']);
-    await code.command('lemmata: Show Goal Panel');
-    await eventually(async () => {
-      await keyboard.press('Home');
-      await shows(panel.locator('.choose:focus .rank'), ['1'], 500);
-    });
+    await code.commandIntoPanel('lemmata: Show Goal Panel');
+    await keyboard.press('ArrowDown');
+    await shows(panel.locator('.choose:focus .rank'), ['1']);
     await keyboard.press('Enter');
+    await code.isInEditor();
     await shows(count, ['0 open goals']);
     await code.saveAll();
     assert.match(read('qlock/qlock.cafe'), /op inv1 : Sys Pid -> Bool/);
@@ -171,6 +171,7 @@ const steps = {
     await code.goTo(lineOf(theory, '(expand "separated?") (postpone)'));
     await shows(panel.locator('h1'), ['sensor_error']);
     await suggestions.filter({ hasText: 'dist_detour' }).click();
+    await code.isInEditor();
     await code.saveAll();
     assert.match(read(theory), /\(expand "separated\?"\) \(lemma "dist_detour"\) \(postpone\)/);
   },
@@ -179,7 +180,7 @@ const steps = {
     const markup = '<img src=x> = "<b>&amp;</b>"';
     await code.goTo(lineOf(theory, 'mirrored:'));
     await page.evaluate((text) => globalThis.navigator.clipboard.writeText(text), `mirrored :\n\n{-1}  ${markup}\n  |-------\n{1}   dist(-own, -other) = dist(own, other)\n`);
-    await code.command('lemmata: Suggest for This Sequent');
+    await code.commandIntoPanel('lemmata: Suggest for This Sequent');
     await shows(panel.locator('.assumptions li'), [markup]);
     await shows(suggestions.first(), /dist_mirror/);
 
@@ -187,9 +188,10 @@ const steps = {
     await code.open('prover.txt');
     await keyboard.press('Control+a');
     await shows(code.status('status.editor.selection'), /selected/);
-    await code.command('lemmata: Suggest for This Sequent');
+    await code.commandIntoPanel('lemmata: Suggest for This Sequent');
     await shows(panel.locator('.remaining p'), ['dist(own, own) = 0']);
     await suggestions.first().click();
+    await code.isInEditor();
     await code.saveAll();
     assert.match(read(theory), /mirrored : PROOF\n.*"dist_self"/);
   },

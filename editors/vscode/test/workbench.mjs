@@ -79,6 +79,17 @@ export class Workbench {
     return this.pick(`>${title}`, [title]);
   }
 
+  /** Runs a command that moves the focus to the panel, which takes a moment. */
+  async commandIntoPanel(title) {
+    await this.command(title);
+    await eventually(async () => assert.ok(await this.panel.locator('body').evaluate((body) => body.ownerDocument.hasFocus())));
+  }
+
+  /** Waits for the focus to come back from the panel. */
+  isInEditor() {
+    return this.editor.and(this.page.locator('.focused')).waitFor();
+  }
+
   async open(file) {
     await this.pick(file, [path.basename(file)]);
     await this.editor.and(this.page.locator(`.focused[data-uri$="/${file}"]`)).waitFor();
