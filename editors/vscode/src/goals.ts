@@ -14,7 +14,7 @@ export function showCount(server: Server): Disposable {
   const item = window.createStatusBarItem('goals', StatusBarAlignment.Left);
   item.name = 'Open Goals';
   item.command = 'lemmata.nextGoal';
-  item.tooltip = 'Go to the next open goal';
+  item.tooltip = 'Open goals in this file. Click for the next one.';
   const update = (): void => {
     const uri = window.activeTextEditor?.document.uri;
     const checked = server.client?.diagnostics;

@@ -76,8 +76,7 @@ const suggestions = panel.locator('.choose .title');
 
 const steps = {
   async 'a missing program gives one message'() {
-    await page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
-    await page.locator('.explorer-folders-view').getByText('qlock').waitFor();
+    await code.openFolder(address, folder);
     await code.open(proof);
     await shows(code.messages, /^The lemmata program is not on PATH.*lemmata\.path\.$/);
     await code.commandIntoPanel('lemmata: Show Goal Panel');
@@ -88,8 +87,8 @@ const steps = {
   },
 
   async 'CafeOBJ is highlighted without the server'() {
-    const colours = () => Promise.all([/^--\s/, 'open', 'INV', 'op', 'Pid'].map((text) => code.colourOf(text)));
-    await eventually(async () => assert.equal(new Set(await colours()).size, 4)); // modules and sorts share theirs
+    const colours = () => Promise.all([/^--\s/, 'open', 'INV', 'false'].map((text) => code.colourOf(text)));
+    await eventually(async () => assert.equal(new Set(await colours()).size, 4));
   },
 
   async 'the program is found on PATH once it is installed'() {
@@ -114,6 +113,13 @@ const steps = {
     await code.command('lemmata: Previous Open Goal');
     await code.isAt(lineOf(proof, '🙂'));
     await shows(panel.locator('.reason').first(), /pc\(S,I\) = cs and pc\(S,J\) = cs.*MePo/);
+  },
+
+  async 'hints and hovers are drawn'() {
+    await shows(code.lines, /mutex\(leave\(s,k\),i,j\) \..*true/);
+    await code.command('Show or Focus Hover');
+    await shows(page.locator('.monaco-hover').filter({ visible: true }), /Use mutex\(s,k,i\): closes this goal/);
+    await keyboard.press('Escape');
   },
 
   async 'an action chosen after a change leaves the text alone'() {
@@ -161,7 +167,9 @@ const steps = {
     const before = read(theory);
     await code.open(theory);
     await shows(count, ['3 open goals']);
-    await code.goTo(18);
+    await eventually(async () => assert.notEqual(await code.colourOf('THEORY'), await code.colourOf('separation')));
+    await code.lenses.getByText(/^3 open goals/).click();
+    await code.isAt(18);
     await code.openMenu(numbered([...ranking(theory, 18), 'Try (skeep)']));
     await keyboard.press('Enter');
     await code.saveAll();
@@ -252,11 +260,14 @@ const steps = {
     await code.saveAll();
 
     installStandIn();
-    await page.reload();
-    await shows(count, ['3 open goals']);
+    await code.openFolder(address, `${folder}/pvs`);
+    await code.open('flight/separation.pvs');
+    await code.lenses.getByText(/^3 open goals/).waitFor();
     await code.goTo(2);
     await keyboard.press('Control+/');
     await shows(code.lines, /^%%% separation/m);
+    // The stand-in's grammar makes one token of a line, and ours would split it.
+    await shows(code.lines.filter({ hasText: 'IMPORTING' }).locator('span > span').last(), ['IMPORTING geometry@distance']);
   },
 };
 

@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
-const patience = 15_000;
+const patience = 20_000;
 
 /** Repeats a check until it stops throwing. */
 export async function eventually(check, timeout = patience) {
@@ -54,10 +54,16 @@ export class Workbench {
     this.keyboard = page.keyboard;
     this.editor = page.locator('.editor-group-container.active .monaco-editor[data-uri]');
     this.lines = this.editor.locator('.view-line');
+    this.lenses = this.editor.locator('.codelens-decoration');
     this.menu = page.locator('.action-widget .monaco-list-row.action .title');
     this.messages = page.locator('.notification-list-item-message');
     this.panel = page.frameLocator('iframe.webview').frameLocator('#active-frame');
     this.unsaved = page.locator('.tab.dirty');
+  }
+
+  async openFolder(address, folder) {
+    await this.page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
+    await this.page.locator('.explorer-folders-view .explorer-item').first().waitFor();
   }
 
   status(id) {
