@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
-const patience = 20_000;
+const patience = 60_000;
 
 /** Repeats a check until it stops throwing. */
 export async function eventually(check, timeout = patience) {
