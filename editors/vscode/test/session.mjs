@@ -178,6 +178,8 @@ const steps = {
 
     await code.goTo(lineOf(theory, '(expand "separated?") (postpone)'));
     await shows(panel.locator('h1'), ['sensor_error']);
+    await panel.getByTitle('Copy (lemma "dist_triangle")').click();
+    await eventually(async () => assert.equal(await page.evaluate('navigator.clipboard.readText()'), '(lemma "dist_triangle")'));
     await suggestions.filter({ hasText: 'dist_detour' }).click();
     await code.isInEditor();
     await code.saveAll();
