@@ -4,6 +4,9 @@ import type { Advice, FromPanel, Reason, Suggestion, ToPanel } from '../src/prot
 
 const extension = acquireVsCodeApi();
 
+/** Those of the latest answer, whose actions may be newer than the page. */
+let offered: Suggestion[] = [];
+
 function tell(message: FromPanel): void {
   extension.postMessage(message);
 }
@@ -45,9 +48,10 @@ function drawSuggestion({ title, text, closes, reasons = [], action }: Suggestio
   choose.dataset.title = title;
   choose.ariaDisabled = String(!action);
   choose.onclick = ({ detail: clicks }) => {
+    const latest = offered[index]?.action;
     // The second half of a double click would fall on the next goal's advice.
-    if (action && clicks < 2) {
-      tell({ kind: 'apply', action });
+    if (latest && clicks < 2) {
+      tell({ kind: 'apply', action: latest });
     }
   };
   const copy = element('button', 'copy', 'Copy');
@@ -86,9 +90,10 @@ function focusedChoice(): number {
 let shown = '';
 
 window.addEventListener('message', ({ data: content }: MessageEvent<ToPanel>) => {
-  const json = JSON.stringify(content);
+  offered = 'advice' in content ? content.advice.suggestions : [];
+  const json = JSON.stringify(content, (key, value: unknown) => (key === 'action' ? true : value));
   if (json === shown) {
-    return; // keeps the reader's selection
+    return; // drawing again would lose a selection, or a click half made
   }
   shown = json;
   const focused = document.hasFocus() && choices()[focusedChoice()]?.dataset.title;
