@@ -141,7 +141,7 @@ func (c *compiler) toMatch(t *term.Term) *pattern {
 			return c.toMatch(args[0])
 		}
 	}
-	p := &pattern{op: op, args: make([]*pattern, len(args)), free: !op.Assoc && !op.Comm && op.Identity == nil}
+	p := &pattern{op: op, args: make([]*pattern, len(args)), free: op.IsFree()}
 	for i, arg := range args {
 		p.args[i] = c.toMatch(arg)
 		p.free = p.free && p.args[i].free

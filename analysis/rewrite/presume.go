@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"math"
 	"slices"
 
 	"lemmata/analysis/term"
@@ -32,7 +33,7 @@ func (r *Reducer) refuse(t *term.Term) {
 // compare decides == or =/=.
 func (r *Reducer) compare(t *term.Term) *term.Term {
 	a, b, signature := t.Args[0], t.Args[1], r.Store.Signature
-	if r.Presumed = r.Presumed || a != b; a == b || r.IsConstructor == nil || r.clash(a, b) {
+	if r.Presumed = r.Presumed || a != b; a == b || r.IsConstructor == nil || r.Clash(a, b) {
 		return r.truth(a == b == t.Is(term.Identical))
 	}
 	equal := r.normalize(r.Store.Apply(signature.Builtin(term.Equal), a, b))
@@ -49,22 +50,46 @@ func (r *Reducer) isBuilt(t *term.Term) bool {
 	return t.Op == term.Literal || t == r.True || t == r.False || t.Text == "" && t.Op != term.Decision && r.IsConstructor(t.Op)
 }
 
-// clash reports whether constructors show two normal forms to differ, whatever
-// else in them stands for.
-func (r *Reducer) clash(a, b *term.Term) bool {
-	isFree := func(t *term.Term) bool { return !t.Op.Assoc && !t.Op.Comm && t.Op.Identity == nil }
-	switch {
-	case a == b || !r.isBuilt(a) || !r.isBuilt(b):
-		return false
-	case isFree(a) && isFree(b):
-		return a.Op != b.Op || a.Text != b.Text || !slices.EqualFunc(a.Args, b.Args, func(x, y *term.Term) bool { return !r.clash(x, y) })
-	}
+// Clash reports whether constructors show two normal forms to differ, whatever
+// else in them stands for. It needs IsConstructor.
+func (r *Reducer) Clash(a, b *term.Term) bool {
 	isOpen := func(t *term.Term) bool { return !r.isBuilt(t) }
-	// A chain with an element in it is not the empty one.
-	isEmpty := func(empty, chain *term.Term) bool {
-		return chain.Op.Identity != nil && empty.Equal(chain.Op.Identity) && slices.ContainsFunc(chain.Args, func(x *term.Term) bool { return !empty.Sort.Leq(x.Sort) })
+	for _, chain := range []*term.Term{a, b} {
+		if chain.Op.Assoc && !chain.Op.Idem && r.isBuilt(chain) {
+			fewestA, mostA := lengthOf(a, chain.Op)
+			if fewestB, mostB := lengthOf(b, chain.Op); mostA < fewestB || mostB < fewestA {
+				return true
+			}
+		}
 	}
-	return !a.Contains(isOpen) && !b.Contains(isOpen) || isEmpty(a, b) || isEmpty(b, a)
+	switch {
+	case a == b || isOpen(a) || isOpen(b):
+		return false
+	case a.Op.IsFree() && b.Op.IsFree():
+		return a.Op != b.Op || a.Text != b.Text || !slices.EqualFunc(a.Args, b.Args, func(x, y *term.Term) bool { return !r.Clash(x, y) })
+	}
+	return !a.Contains(isOpen) && !b.Contains(isOpen)
+}
+
+// differ is Clash, or else asks the equations about the arguments of one constructor.
+func (r *Reducer) differ(a, b *term.Term) bool {
+	return r.Clash(a, b) || a.Op == b.Op && r.isBuilt(a) && a.Op.IsFree() && !slices.EqualFunc(a.Args, b.Args, func(x, y *term.Term) bool {
+		return r.normalize(r.Store.Apply(r.Store.Signature.Builtin(term.Equal), x, y)) != r.False
+	})
+}
+
+// lengthOf returns how few and how many elements a term may have as a chain of op.
+func lengthOf(t *term.Term, op *term.Op) (fewest, most int) {
+	for _, operand := range t.Operands(op) {
+		switch {
+		case op.Identity != nil && operand.Equal(op.Identity):
+		case op.Builds(operand.Sort) || op.Identity != nil && op.Identity.Sort.Leq(operand.Sort):
+			most += math.MaxInt16
+		default:
+			fewest, most = fewest+1, most+1
+		}
+	}
+	return fewest, most
 }
 
 // otherwise applies an owise equation, for no other one has applied to t.
@@ -81,7 +106,7 @@ func (r *Reducer) otherwise(t *term.Term, set *ruleSet) *term.Term {
 			}
 		}
 	}
-	if t.Is(term.Equal) && !r.clash(t.Args[0], t.Args[1]) { // the built-in X = X is one of the others
+	if t.Is(term.Equal) && next == r.False && !r.differ(t.Args[0], t.Args[1]) { // the built-in X = X is one of the others
 		r.refuse(t)
 		return nil
 	}
@@ -97,6 +122,9 @@ func (r *Reducer) mayApply(rule *rule, t *term.Term) bool {
 	}
 	left := r.Store.Share(rule.equation.Left)
 	isOpen := func(sub *term.Term) bool { return !r.isBuilt(sub) }
+	fits := func(args ...*term.Term) bool {
+		return slices.EqualFunc(left.Args, args, func(x, y *term.Term) bool { return x.Sort.SameKind(y.Sort) && !r.Clash(x, y) })
+	}
 	return slices.ContainsFunc(t.Args, func(arg *term.Term) bool { return arg.Contains(isOpen) }) &&
-		(t.Op.Comm || t.Op.Assoc || slices.EqualFunc(left.Args, t.Args, func(x, y *term.Term) bool { return !r.clash(x, y) }))
+		(t.Op.Assoc || fits(t.Args...) || t.Op.Comm && fits(t.Args[1], t.Args[0]))
 }

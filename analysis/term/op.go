@@ -142,6 +142,9 @@ func (op *Op) IsConstructor() bool {
 	return slices.ContainsFunc(op.Ranks, func(r Rank) bool { return r.Constructor })
 }
 
+// IsFree reports whether applications are equal only if their arguments are, in order.
+func (op *Op) IsFree() bool { return !op.Assoc && !op.Comm && op.Identity == nil }
+
 // IsMixfix reports whether the arguments are written among keywords.
 func (op *Op) IsMixfix() bool { return slices.Contains(op.Form, Hole) }
 

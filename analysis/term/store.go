@@ -56,7 +56,7 @@ func flattens(op *Op) bool { return op.Assoc && !op.Role.IsConnective() }
 // slice. An associative operator takes any number of arguments but none,
 // unless it has an identity.
 func (s *Store) Apply(op *Op, args ...*Term) *Term {
-	if !op.Assoc && !op.Comm && op.Identity == nil || op.Role.IsConnective() {
+	if op.IsFree() || op.Role.IsConnective() {
 		return s.intern(op, args, "", nil)
 	}
 	var identity *Term

@@ -136,7 +136,8 @@ func (l *linker) suggestModule(d *source.Diagnostic) {
 		return
 	}
 	var names []string
-	for _, other := range append(l.parseAll(l.list(listing{filepath.Dir(file.Source.Path), false})), file, module.BuiltinFile()) {
+	beside := l.parseAll(l.list(listing{filepath.Dir(file.Source.Path), false}))
+	for _, other := range slices.Concat(beside, l.readBefore(file.Source.Path), []*syntax.File{file, module.BuiltinFile()}) {
 		for _, item := range other.Outline {
 			if m, ok := item.(*syntax.Module); ok {
 				names = append(names, m.Name.Text)

@@ -53,9 +53,10 @@ func actionOf(t *testing.T, editor *lsptest.Editor, path string, at protocol.Pos
 	return nil
 }
 
+// awaitCount waits until a file has so many open goals.
 func awaitCount(editor *lsptest.Editor, path string, count int) []protocol.Diagnostic {
 	editor.Diagnostics(path)
-	return editor.Await(path, func(p protocol.PublishDiagnosticsParams) bool { return len(p.Diagnostics) == count }).Diagnostics
+	return lsptest.OpenGoals(editor.Await(path, func(p protocol.PublishDiagnosticsParams) bool { return len(lsptest.OpenGoals(p.Diagnostics)) == count }).Diagnostics)
 }
 
 func TestActionsFinishTheProof(t *testing.T) {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -21,7 +22,8 @@ type Case struct {
 	// Span is the `red`. Like all spans here, it counts from the start of the passage.
 	Span source.Span
 
-	theory *Theory
+	// theory is that of its terms, and opened that of the module of its passage.
+	theory, opened *Theory
 	// conditions say which arguments the case is for.
 	conditions []condition
 	premises   []premise
@@ -132,7 +134,7 @@ type caseReader struct {
 func (r *reader) readCase(concluded instance) *Case {
 	c := &caseReader{
 		reader: r, concluded: concluded, definitions: map[*term.Op]*module.Equation{},
-		Case: &Case{Lemma: concluded.lemma, Status: r.Outcome.Status, Span: r.Command.Span(), theory: r.theory, descends: -1},
+		Case: &Case{Lemma: concluded.lemma, Status: r.Outcome.Status, Span: r.Command.Span(), theory: r.theory, opened: r.base, descends: -1},
 	}
 	for _, e := range r.Assumptions {
 		if r.isArbitrary(e.Left) && e.Condition == nil && c.definitions[e.Left.Op] == nil {
@@ -169,19 +171,7 @@ func (r *reader) readCase(concluded instance) *Case {
 	return c.Case
 }
 
-func (r *reader) isArbitrary(t *term.Term) bool {
-	if r.theory != r.base { // its own assumptions would count as the module's
-		return t.Text == "" && len(t.Args) == 0 && t.Op.Role == term.NoRole && r.isArbitraryAbove(t)
-	}
-	return r.theory.isArbitrary(t)
-}
-
-// isArbitraryAbove goes by name, since a passage that declares sorts has operators of its own.
-func (r *reader) isArbitraryAbove(t *term.Term) bool {
-	return !slices.ContainsFunc(r.base.Module.OpsNamed(t.Op.Form), func(op *term.Op) bool {
-		return op.Arity() == 0 && op.Ranks[0].Result.Name == t.Sort.Name && !r.base.isArbitrary(r.base.Module.Signature().Apply(op))
-	})
-}
+func (r *reader) isArbitrary(t *term.Term) bool { return r.theory.isArbitrary(t) }
 
 func (c *caseReader) isArbitraryState(t *term.Term) bool {
 	return c.reader.theory.IsState(t) && (t.IsVariable() || c.isArbitrary(t))
@@ -203,7 +193,7 @@ func (c *caseReader) unfold(t *term.Term, onlyStates bool, within []*term.Op) *t
 func (c *caseReader) general(t *term.Term) *term.Term {
 	return c.Context.Signature().Replace(t, func(sub *term.Term) *term.Term {
 		switch {
-		case len(sub.Args) > 0 && c.base.isLocal(sub.Op) && c.reader.theory.byPredicate[sub.Op] == nil && c.Context.Shares(c.base.Module):
+		case len(sub.Args) > 0 && cmp.Or(c.Context.Origins(sub.Op)...).InPassage():
 			c.obscure = "it depends on `" + sub.Op.Name + "`, which the passage declares"
 		case !c.isArbitrary(sub):
 		case c.definitions[sub.Op] != nil && c.reader.theory.IsState(sub) && !c.unfold(sub, true, nil).Contains(sub.Equal):
@@ -221,7 +211,7 @@ func (c *caseReader) readAssumption(e *module.Equation) {
 	used, isLemma := c.instanceOf(statement, true)
 	switch {
 	case c.definitions[e.Left.Op] == e && c.reader.theory.IsState(e.Left):
-	case c.isDefinition(e):
+	case !c.Context.IsAssumption(e):
 	// A predicate on data is more often split on than it is a lemma.
 	case isLemma && (used.lemma.State >= 0 || used.lemma.Predicate == nil || used.lemma == c.Lemma || len(variables) > 0 || statement.Op != used.lemma.Predicate):
 		c.use(used, span)
@@ -235,18 +225,16 @@ func (c *caseReader) readAssumption(e *module.Equation) {
 	}
 }
 
-// isDefinition reports whether an equation defines a function of the passage's own.
-func (c *caseReader) isDefinition(e *module.Equation) bool {
-	return len(e.Left.Args) > 0 && len(c.base.Module.OpsNamed(e.Left.Op.Form)) == 0 && len(term.Variables(e.Left)) > 0
-}
-
 func (c *caseReader) assume(formula *term.Term, span source.Span) {
 	c.conditions = append(c.conditions, condition{Literal: literalOf(c.general(formula), true), span: span})
 }
 
 func literalOf(formula *term.Term, truth bool) rewrite.Literal {
-	for formula.Is(term.Not) {
-		formula, truth = formula.Args[0], !truth
+	switch {
+	case formula.Is(term.Not), formula.Is(term.Equal) && formula.Args[1].Is(term.False):
+		return literalOf(formula.Args[0], !truth)
+	case formula.Is(term.Equal) && formula.Args[1].Is(term.True):
+		return literalOf(formula.Args[0], truth)
 	}
 	return rewrite.Literal{Atom: formula, Positive: truth}
 }

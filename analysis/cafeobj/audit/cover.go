@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"lemmata/analysis/rewrite"
@@ -14,7 +15,7 @@ import (
 // Bounds on the analysis of one lemma's cases.
 const (
 	maxBranches = 50_000
-	maxGaps     = 64
+	maxGaps     = 256
 )
 
 // coverage is how some cases cover the arguments of a lemma.
@@ -26,8 +27,6 @@ type coverage struct {
 	closed []string
 	// obscure says why it is not known whether they cover all, if it is not.
 	obscure string
-	// names has what the passages call each constant of the analysis.
-	names map[string]string
 }
 
 // gap is arguments that no case is for.
@@ -35,6 +34,8 @@ type gap struct {
 	facts []rewrite.Literal
 	// beside is the condition of a case that it is the other side of.
 	beside *goal
+	// names has what the passages nearby call each constant of the analysis.
+	names map[string]string
 }
 
 // analysis splits the arguments until each branch is within a case.
@@ -46,6 +47,7 @@ type analysis struct {
 	overruled Sorts
 	// store makes equal conditions the same pointer.
 	store    *term.Store
+	names    map[string]string
 	branches int
 }
 
@@ -113,7 +115,7 @@ func (a *analysis) explore(f *facts, candidates []candidate, beside *goal) {
 	for simplified := false; ; simplified = true {
 		var blocked *unknown
 		if candidates, blocked = a.bindWitnesses(f, candidates); len(candidates) == 0 {
-			a.findGaps(f, beside)
+			a.findGaps(f, beside, len(f.all()))
 			return
 		}
 		if i := slices.IndexFunc(candidates, func(c candidate) bool { return len(c.goals) == 0 }); i >= 0 {
@@ -196,13 +198,14 @@ func (a *analysis) simplify(f *facts, candidates []candidate) (remaining []candi
 }
 
 // findGaps is for a branch that no case is for. That is no gap if nothing is in
-// it, as when it denies each constant of a closed sort.
-func (a *analysis) findGaps(f *facts, beside *goal) {
+// it, as when it denies each constant of a closed sort. So many of its
+// facts are yet to be looked at for such denials.
+func (a *analysis) findGaps(f *facts, beside *goal, unseen int) {
 	if f.areContradictory() || len(a.gaps) == maxGaps {
 		return
 	}
 	literals := f.all()
-	for _, literal := range slices.Backward(literals) {
+	for i, literal := range slices.Backward(literals[:unseen]) {
 		if literal.Positive || !literal.Atom.Is(term.Equal) {
 			continue
 		}
@@ -210,23 +213,23 @@ func (a *analysis) findGaps(f *facts, beside *goal) {
 			value, denied := f.valueOf(literal.Atom.Args[1-side]), f.valueOf(denied)
 			if a.theory.isBuilt(denied) && len(denied.Args) == 0 && !a.theory.isBuilt(value) && denied.Sort.Leq(value.Sort) && a.canSplit(value.Sort) {
 				for _, other := range a.values(value.Sort, nil) {
-					a.findGaps(f.with(a.equality(value, other)), beside)
+					a.findGaps(f.with(a.equality(value, other)), beside, i)
 				}
 				return
 			}
 		}
 	}
 	if beside != nil && beside.guessed {
-		a.obscure = "a case has `" + source.Excerpt(a.spelt(beside.Atom).String(), 80) + "`, which is no split on constructors"
+		a.obscure = "a case has `" + source.Excerpt(spelt(a.signature, a.names, beside.Atom).String(), 80) + "`, which is no split on constructors"
 		return
 	}
-	a.gaps = append(a.gaps, gap{literals, beside})
+	a.gaps = append(a.gaps, gap{literals, beside, maps.Clone(a.names)})
 }
 
 // spelt returns a term in the names that the passages use.
-func (a *analysis) spelt(t *term.Term) *term.Term {
-	return a.signature.Replace(t, func(sub *term.Term) *term.Term {
-		if name := a.names[sub.Text]; name != "" && sub.Op == term.Element {
+func spelt(signature *term.Signature, names map[string]string, t *term.Term) *term.Term {
+	return signature.Replace(t, func(sub *term.Term) *term.Term {
+		if name := names[sub.Text]; name != "" && sub.Op == term.Element {
 			return term.NewElement(name, sub.Sort)
 		}
 		return nil

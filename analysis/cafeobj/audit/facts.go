@@ -48,6 +48,7 @@ func (f *facts) settle() {
 	literals := f.all()
 	for range maxRounds {
 		f.reducer = rewrite.NewReducer(f.ctx, rewrite.NewSystem(f.signature, f.theory.Module.System(), f.rules))
+		f.reducer.IsConstructor = f.theory.isConstructor
 		more := f.equalities(literals)
 		if len(more) == 0 {
 			f.known = f.reducer.True
@@ -136,8 +137,15 @@ func (f *facts) connect(role term.Role, a, b *term.Term) *term.Term {
 	return joined
 }
 
+// valueOf returns a state as it was split, though an equation may say that the
+// action does nothing.
 func (f *facts) valueOf(t *term.Term) *term.Term {
 	f.settle()
+	for above := f; above.parent != nil && f.theory.IsState(t); above = above.parent {
+		if fact := above.newest; fact.Positive && fact.Atom.Is(term.Equal) && fact.Atom.Args[0].Equal(t) {
+			return f.reducer.Store.Share(fact.Atom.Args[1])
+		}
+	}
 	return f.reduce(t)
 }
 
@@ -153,7 +161,7 @@ func (f *facts) decide(literal rewrite.Literal) (holds, fails bool) {
 		switch a, b := f.valueOf(atom.Args[0]), f.valueOf(atom.Args[1]); {
 		case a == b:
 			return literal.Positive, !literal.Positive
-		case literal.Positive && f.theory.isBuilt(a) && f.theory.isBuilt(b) && len(a.Args)+len(b.Args) == 0:
+		case literal.Positive && f.reducer.Clash(a, b):
 			return false, true
 		}
 	}

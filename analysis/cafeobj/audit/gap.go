@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lemmata/analysis/cafeobj/syntax"
@@ -39,9 +40,12 @@ func (s *auditing) cover(ctx context.Context, v *Verdict, cases []Placed) *cover
 		return known
 	}
 	largest := slices.MaxFunc(v.Cases, func(a, b Placed) int {
-		return cmp.Compare(a.theory.Module.Signature().Size(), b.theory.Module.Signature().Size())
+		return cmp.Compare(a.opened.Module.Signature().Size(), b.opened.Module.Signature().Size())
 	})
 	c, foreign := &covered{theory: largest.theory, lemma: largest.Lemma}, ""
+	if i := slices.IndexFunc(largest.opened.Lemmas, func(lemma *Lemma) bool { return lemma.Key == v.Key }); i >= 0 {
+		c.theory, c.lemma = largest.opened, largest.opened.Lemmas[i]
+	}
 	conditions := make([][]condition, len(cases))
 	for i, p := range cases {
 		for _, own := range p.conditions {
@@ -76,33 +80,43 @@ func (s *auditing) goalFor(ctx context.Context, c condition, theory *Theory) *Le
 	return nil
 }
 
-// findings reports the gaps: in one message those that are whole cases of the
-// induction, and each of the others at the case that it is beside.
+// findings has a message for each case whose constants are not arbitrary, one for
+// all cases of the induction that are missing, and one for each that has gaps.
 func (c *covered) findings(v *Verdict, cases []Placed) (findings []finding) {
-	var whole, kinds []string
-	told := map[int]bool{}
+	var order []string
+	groups := map[string][]*writer{}
 	for _, g := range c.gaps {
-		beside, w := cases[g.beside.of], c.writer(g)
-		if shared := c.sharedArgument(g); shared != "" {
-			if v.lower(Unsound, "its constants are not arbitrary"); !told[g.beside.of] {
-				told[g.beside.of] = true
-				findings = append(findings, finding{source.Warningf(beside.At(beside.Span), source.UnsoundStep,
-					"%s, and no passage is for the other values: give each argument an arbitrary constant of its own", shared), beside})
-			}
-			continue
+		w, key := c.writer(g), ""
+		if c.sharedArgument(g) != "" {
+			key = strconv.Itoa(g.beside.of)
+		} else if len(w.assumptions) > 0 {
+			key = w.kind
 		}
-		if v.lower(Unfinished, "a case is missing"); len(w.assumptions) == 0 {
-			whole, kinds = append(whole, w.passage(beside)), append(kinds, w.kind)
-			continue
+		if groups[key] = append(groups[key], w); len(groups[key]) == 1 {
+			order = append(order, key)
 		}
-		d := source.Warningf(beside.At(g.beside.span), source.MissingCase, "the proof of `%s` has no passage for %s%s",
-			v.Name, source.Excerpt(w.describe(), 300), c.whyOpen(g))
-		findings = append(findings, finding{beside.withPassages(d, "Write the missing case", w.passage(beside)), beside})
 	}
-	if len(whole) > 0 {
-		last := cases[len(cases)-1]
-		d := source.Warningf(last.Keyword(), source.MissingCase, "the proof of `%s` lacks %s", v.Name, source.Excerpt(strings.Join(kinds, ", "), 400))
-		findings = append(findings, finding{last.withPassages(d, "Write the missing "+map[bool]string{true: "case", false: "cases"}[len(whole) == 1], whole...), last})
+	for _, key := range order {
+		first := groups[key][0]
+		beside := cases[first.beside.of]
+		at := beside.At(first.beside.span)
+		if shared := c.sharedArgument(first.gap); shared != "" {
+			v.lower(Unsound, "its constants are not arbitrary")
+			findings = append(findings, finding{source.Warningf(at, source.UnsoundStep,
+				"%s, and no passage is for the other values: give each argument an arbitrary constant of its own", shared), beside})
+			continue
+		}
+		if key == "" {
+			beside = cases[len(cases)-1]
+			at = beside.Keyword()
+		}
+		var passages []string
+		for _, w := range groups[key] {
+			passages = append(passages, w.passage(beside))
+		}
+		v.lower(Unfinished, "a case is missing")
+		d := source.Warningf(at, source.MissingCase, "the proof of `%s` lacks %s%s", v.Name, describe(groups[key]), c.whyOpen(first.gap))
+		findings = append(findings, finding{beside.withPassages(d, "Write the missing case"+strings.Repeat("s", min(1, len(passages)-1)), passages...), beside})
 	}
 	return findings
 }
@@ -115,7 +129,7 @@ func (c *covered) sharedArgument(g gap) string {
 	value := g.beside.Atom.Args[1]
 	switch {
 	case value.Op == term.Element:
-		return "`" + c.names[value.Text] + "` stands for two arguments here"
+		return "`" + g.names[value.Text] + "` stands for two arguments here"
 	case !c.theory.isBuilt(value):
 		return "`" + source.Excerpt(c.writer(g).text(value), 60) + "` is not an arbitrary value"
 	}
@@ -156,7 +170,7 @@ func (s *auditing) withSkeleton(ctx context.Context, d *source.Diagnostic, lemma
 			gaps = append(gaps, gap{facts: []rewrite.Literal{a.equality(argument(lemma, at), value)}})
 		}
 	}
-	c := &covered{coverage: a.coverage, theory: in.theory, lemma: lemma}
+	c := &covered{theory: in.theory, lemma: lemma}
 	var passages []string
 	for _, g := range gaps {
 		passages = append(passages, c.writer(g).passage(in))

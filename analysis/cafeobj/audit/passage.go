@@ -30,13 +30,14 @@ type presumption struct {
 // Check evaluates a script, and reads its goals as they come. theory is that of
 // the module that it opens. All spans of the passage count from an offset.
 func Check(ctx context.Context, script *proof.Script, theory *Theory, start int) (proof.Report, *Passage, error) {
-	p := &Passage{}
+	p, checked := &Passage{}, 0
 	report, err := script.Inspect(ctx, theory.System, func(goal *proof.Goal) {
 		r := &reader{Passage: p, Goal: goal, script: script, theory: theory, base: theory}
 		if !goal.Context.Shares(theory.Module) || r.statesLemma() {
 			r.theory = NewTheory(goal.Context)
 		}
-		r.checkAssumptions()
+		r.checkAssumptions(checked)
+		checked = len(goal.Assumptions)
 		if !goal.Outcome.IsGoal {
 			return
 		}
@@ -55,7 +56,7 @@ func Check(ctx context.Context, script *proof.Script, theory *Theory, start int)
 func (p *Passage) shift(delta int) {
 	p.Diagnostics = source.Shifted(p.Diagnostics, delta)
 	for i, presumed := range p.presumptions {
-		if p.presumptions[i].Span = presumed.Span.Shift(delta); presumed.culprit != nil && presumed.culprit.Module == nil {
+		if p.presumptions[i].Span = presumed.Span.Shift(delta); presumed.culprit.InPassage() {
 			p.presumptions[i].culprit = &module.Origin{Offset: presumed.culprit.Offset + delta}
 		}
 	}
@@ -78,11 +79,11 @@ func (r *reader) statesLemma() bool {
 	}) || len(r.Hypotheses()) > 0
 }
 
-// checkAssumptions finds those that do not hold where they are meant to. That
+// checkAssumptions finds those from an index on that do not hold where they are meant to. That
 // cannot make a goal true, so in a closed one only a plain contradiction counts.
-func (r *reader) checkAssumptions() {
+func (r *reader) checkAssumptions(from int) {
 	for i, e := range r.Assumptions {
-		if e.Condition != nil || e.Use != rewrite.Always || e.Left.Contains((*term.Term).IsVariable) {
+		if i < from || e.Condition != nil || e.Use != rewrite.Always || e.Left.Contains((*term.Term).IsVariable) {
 			continue
 		}
 		if rival := slices.IndexFunc(r.Assumptions[:i], func(other *module.Equation) bool { return r.contradict(other, e) }); rival >= 0 {
@@ -111,7 +112,7 @@ func (r *reader) checkAlive(e *module.Equation) {
 	if left == nil || right == nil || r.Same(left, right) {
 		return
 	}
-	d := source.Warningf(written.Span(), source.DeadAssumption, "this assumption never applies: its left side is rewritten to `%s` first", source.Excerpt(left.String(), 80))
+	d := source.Warningf(written.Span(), source.DeadAssumption, "this assumption never applies: other equations rewrite its left side to `%s`", source.Excerpt(left.String(), 80))
 	switch {
 	case r.Differ(left, right):
 		d.Message = fmt.Sprintf("this contradicts the other equations, by which its left side is `%s`, so the case is empty", source.Excerpt(left.String(), 80))
@@ -131,9 +132,7 @@ func (r *reader) presumes(ctx context.Context) bool {
 		return false
 	}
 	cautious := rewrite.NewReducer(ctx, r.Context.System())
-	cautious.IsConstructor = func(op *term.Op) bool {
-		return r.theory.isConstructor(op) && !r.isArbitrary(&term.Term{Op: op, Args: make([]*term.Term, op.Arity()), Sort: op.Ranks[0].Result})
-	}
+	cautious.IsConstructor = r.theory.isConstructor
 	result, err := cautious.Reduce(r.Formula)
 	refused := cautious.Refused
 	if result == cautious.True || refused == nil || err == nil && !result.Contains(func(t *term.Term) bool { return t.IsVariable() || r.isArbitrary(t) }) {

@@ -68,8 +68,8 @@ func (in *inspection) inspectAction(action *term.Op) {
 			}
 		}
 	}
-	// A constructor of data need not have every function defined on it.
-	if own == nil || !in.IsMachine() {
+	if own == nil {
+		in.checkUnused(action)
 		return
 	}
 	step := in.generic(action, "a", nil)
@@ -86,7 +86,25 @@ func (in *inspection) inspectAction(action *term.Op) {
 				in.checkOverlap(e, stutter)
 			}
 		}
-		in.checkComplete(observed, effects, stutters)
+		// A behavioural specification leaves things open on purpose.
+		if len(stutters) > 0 || !in.State.IsHidden() {
+			in.checkComplete(observed, effects, stutters)
+		}
+	}
+}
+
+// checkUnused finds an action that the module declares, but says nothing about.
+func (in *inspection) checkUnused(action *term.Op) {
+	origin := cmp.Or(in.Module.Origins(action)...)
+	isObserved := func(observer *term.Op) bool {
+		return slices.ContainsFunc(in.Defining(observer), func(e *module.Equation) bool {
+			state := e.Left.Args[in.StateArgument(observer)]
+			return !in.isOwn(e) || state.IsVariable() || state.Op == action
+		})
+	}
+	if origin != nil && origin.Module == in.Module && action.IsConstructor() && len(in.Defining(action)) == 0 && !slices.ContainsFunc(in.Observers, isObserved) {
+		at := statementAt(in.decl.Body, in.decl.Start+origin.Offset).Span()
+		in.found = append(in.found, *source.Warningf(at, source.MissingEquation, "no equation says what any observer is after `%s`", action.Name))
 	}
 }
 
@@ -201,9 +219,11 @@ func (in *inspection) checkComplete(observed *term.Term, effects, stutters []eff
 	}
 	i := slices.IndexFunc(effects, func(e effect) bool { return in.isOwn(e.Equation) })
 	if c := cover(in.ctx, in.Theory, Sorts{}, cases); len(c.gaps) > 0 && i >= 0 {
-		a := analysis{coverage: c, signature: in.signature}
+		named := func(t *term.Term) string {
+			return source.Excerpt(spelt(in.signature, c.gaps[0].names, t).String(), 200)
+		}
 		in.found = append(in.found, *source.Warningf(in.spanOf(effects[i].Equation), source.MissingEquation, "no equation says what `%s` is where %s",
-			a.spelt(observed), source.Excerpt(a.spelt(rewrite.Case(c.gaps[0].facts).Formula(in.signature)).String(), 200)))
+			named(observed), named(rewrite.Case(c.gaps[0].facts).Formula(in.signature))))
 	}
 }
 
@@ -216,7 +236,7 @@ func (in *inspection) inspectConstants() {
 			if sort := e.Left.Args[0].Sort; said[sort] == nil || in.isOwn(e) {
 				said[sort] = e
 			}
-		} else if in.isOwn(e) && in.IsMachine() && in.StateArgument(e.Left.Op) >= 0 {
+		} else if in.isOwn(e) && in.StateArgument(e.Left.Op) >= 0 {
 			for sub := range ots.Statement(in.signature, e).Subterms() {
 				if sub.Is(term.Equal) && isValue(sub.Args[1]) && !sub.Args[0].Equal(e.Left) {
 					compared[sub.Args[1].Sort] = e

@@ -48,7 +48,7 @@ func NewTheory(m *module.Module) *Theory {
 	t := &Theory{System: ots.Recognise(m), byPredicate: map[*term.Op]*Lemma{}, constrained: map[*term.Op]bool{}}
 	t.constructors = append(t.Constructors(), t.StateConstructors()...)
 	for _, stated := range proof.Statements(t.System) {
-		lemma := &Lemma{Lemma: stated, Local: stated.Home.Path == "" && stated.Origin != nil && stated.Origin.Module == nil}
+		lemma := &Lemma{Lemma: stated, Local: stated.Origin.InPassage()}
 		if lemma.Key = stated.Name + " " + stated.Statement.String(); !lemma.Local {
 			lemma.Key += " " + stated.Home.Name + " " + stated.Home.Path
 		}
@@ -59,7 +59,7 @@ func NewTheory(m *module.Module) *Theory {
 	helpers := t.Helpers()
 	for e := range m.Equations() {
 		// An abbreviation such as istep mentions s and s', but says nothing about them.
-		if t.Definition(e.Left.Op) == e && !helpers[e.Left.Op] && t.byPredicate[e.Left.Op] == nil {
+		if m.IsAssumption(e) || t.Definition(e.Left.Op) == e && !helpers[e.Left.Op] && t.byPredicate[e.Left.Op] == nil {
 			continue
 		}
 		for sub := range ots.Statement(m.Signature(), e).Subterms() {
@@ -85,8 +85,6 @@ func (t *Theory) isBuilt(value *term.Term) bool {
 	return value.Op == term.Literal || value.Is(term.Successor) || value.Is(term.True) || value.Is(term.False) || t.isConstructor(value.Op) ||
 		value.Is(term.Add) && slices.ContainsFunc(value.Args, func(arg *term.Term) bool { return arg.Op == term.Literal })
 }
-
-func isFree(op *term.Op) bool { return !op.Assoc && !op.Comm && op.Identity == nil }
 
 // isSmaller reports whether constructors build whole around part.
 func (t *Theory) isSmaller(part, whole *term.Term) bool {

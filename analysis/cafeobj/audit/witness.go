@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -43,6 +42,8 @@ func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, 
 		if pattern == nil {
 			continue
 		}
+		// That a collection has a given member somewhere is no split on its constructors.
+		g.guessed = g.guessed || pattern.Op.Assoc && pattern.Op.Comm && slices.ContainsFunc(pattern.Args, func(arg *term.Term) bool { return !arg.IsVariable() })
 		value := subject
 		if !pattern.IsVariable() || !subject.Sort.Leq(pattern.Sort) {
 			value = f.valueOf(subject)
@@ -57,7 +58,7 @@ func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, 
 			return nil, nil, false
 		case pattern.IsVariable():
 			if value.Op == term.Element {
-				a.names[value.Text] = cmp.Or(a.names[value.Text], pattern.Text)
+				a.names[value.Text] = pattern.Text
 			}
 			return a.bind(rest, pattern, value, false), nil, true
 		default:
@@ -112,7 +113,7 @@ func (a *analysis) match(f *facts, value, pattern *term.Term) (parts [][2]*term.
 		return nil, nil
 	case pattern.IsVariable():
 		return nil, value
-	case !isFree(pattern.Op):
+	case !pattern.Op.IsFree():
 		return a.matchChain(f, value, pattern)
 	case !a.theory.isBuilt(value) && pattern.Op.Builds(value.Sort):
 		return nil, value

@@ -16,6 +16,7 @@ import (
 // writer spells a gap as a passage.
 type writer struct {
 	*covered
+	gap
 	// args are those of the conclusion, and assumptions the rest of what is known.
 	args        []*term.Term
 	assumptions rewrite.Case
@@ -27,7 +28,7 @@ type writer struct {
 }
 
 func (c *covered) writer(g gap) *writer {
-	w := &writer{covered: c, named: map[string]*term.Term{}, kind: "a case"}
+	w := &writer{covered: c, gap: g, named: map[string]*term.Term{}, kind: "the case"}
 	signature := c.theory.Module.Signature()
 	for i := range c.lemma.Variables {
 		w.args = append(w.args, argument(c.lemma, i))
@@ -115,17 +116,27 @@ func (w *writer) formula(args []*term.Term) *term.Term {
 	return w.theory.Module.Signature().Substitute(w.lemma.Formula, w.lemma.Variables, args)
 }
 
-func (w *writer) describe() string {
-	conclusion := w.text(w.formula(w.args))
-	var parts []string
-	for _, assumption := range w.assumptions {
-		parts = append(parts, w.text(assumption.Formula(w.theory.Module.Signature())))
+// describe names some gaps: all if they are whole cases, and else the first.
+func describe(gaps []*writer) string {
+	const mostShown = 6
+	first, parts := gaps[0], []string{}
+	if len(first.assumptions) == 0 {
+		for _, w := range gaps {
+			parts = append(parts, w.kind)
+		}
+		return strings.Join(parts, ", ")
 	}
-	const mostShown = 4
+	for _, assumption := range first.assumptions {
+		parts = append(parts, source.Excerpt(first.text(assumption.Formula(first.theory.Module.Signature())), 100))
+	}
 	if len(parts) > mostShown {
 		parts = append([]string{"…"}, parts[len(parts)-mostShown:]...)
 	}
-	return source.Excerpt(conclusion, 80) + " where " + strings.Join(parts, ", ")
+	text := first.kind + " where " + strings.Join(parts, ", ")
+	if len(gaps) > 1 {
+		text += fmt.Sprintf(", and %d more of its cases", len(gaps)-1)
+	}
+	return text
 }
 
 // reduction returns the conclusion after the hypotheses of the induction.

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"slices"
 
 	"lemmata/analysis/term"
@@ -14,6 +15,9 @@ type Origin struct {
 	Module *Module
 	Offset int
 }
+
+// InPassage reports whether there is an origin, and it is in a passage.
+func (o *Origin) InPassage() bool { return o != nil && o.Module == nil }
 
 // origin returns nil in a module expression by itself, which has no one place.
 func (b *builder) origin(offset int) *Origin {
@@ -46,3 +50,12 @@ func (m *Module) OpsNamed(form []string) []*term.Op { return m.scope.opsNamed(fo
 
 // Imports reports whether other is m or among its imports, however indirectly.
 func (m *Module) Imports(other *Module) bool { return slices.Contains(m.closure(), other) }
+
+// IsAssumption reports whether a passage has an equation, other than to define
+// a function that it declares.
+func (m *Module) IsAssumption(e *Equation) bool {
+	if !e.Origin.InPassage() {
+		return false
+	}
+	return e.NonExec || len(e.Left.Args) == 0 || len(term.Variables(e.Left)) == 0 || !cmp.Or(m.Origins(e.Left.Op)...).InPassage()
+}

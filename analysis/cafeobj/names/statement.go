@@ -194,7 +194,7 @@ func (s *scope) words(tokens syntax.Tokens, inline map[string]*symbol.Symbol) {
 
 // word resolves a word by itself, if it has only one meaning.
 func (s *scope) word(t syntax.Token, inline map[string]*symbol.Symbol) {
-	if len(t.Text) == 1 && strings.Contains("(),.", t.Text) {
+	if len(t.Text) == 1 && strings.ContainsAny(t.Text, "(),.") {
 		return
 	}
 	if s.module == nil {

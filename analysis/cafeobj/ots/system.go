@@ -33,7 +33,7 @@ type System struct {
 // Recognise finds the transition system of a module.
 func Recognise(m *module.Module) *System {
 	s := &System{
-		Module: m, equations: slices.Collect(m.Equations()),
+		Module: m, equations: slices.DeleteFunc(slices.Collect(m.Equations()), m.IsAssumption),
 		defining: map[*term.Op][]*module.Equation{}, inPatterns: map[*term.Op]bool{}, mentioned: map[*term.Op]bool{},
 	}
 	for _, e := range s.equations {
@@ -103,7 +103,7 @@ func (s *System) withState(sort *term.Sort) *System {
 			}
 		}
 	}
-	if len(c.Initials) == 0 || !c.IsMachine() && c.isComputedOn() {
+	if len(c.Initials) == 0 || !c.isMachine() && c.isComputedOn() {
 		return nil
 	}
 	return &c
@@ -118,9 +118,9 @@ func (s *System) isComputedOn() bool {
 	})
 }
 
-// IsMachine reports whether the states are plainly no data: their sort is hidden,
+// isMachine reports whether the states are plainly no data: their sort is hidden,
 // or an action may leave them as they are.
-func (s *System) IsMachine() bool {
+func (s *System) isMachine() bool {
 	return s.State != nil && (s.State.IsHidden() || slices.ContainsFunc(s.Actions, func(action *term.Op) bool {
 		return slices.ContainsFunc(s.defining[action], func(e *module.Equation) bool {
 			return e.Condition != nil && e.Right.IsVariable() && slices.ContainsFunc(e.Left.Args, e.Right.Equal) && s.inPatterns[action]

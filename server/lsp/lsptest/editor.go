@@ -280,3 +280,8 @@ func (e *Editor) applyTo(path string, edits []protocol.TextEdit) {
 		e.Replace(path, edit.Range, edit.NewText)
 	}
 }
+
+// OpenGoals returns the diagnostics that mark one.
+func OpenGoals(diagnostics []protocol.Diagnostic) []protocol.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d protocol.Diagnostic) bool { return d.Code != protocol.String("open-goal") })
+}
