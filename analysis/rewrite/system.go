@@ -44,8 +44,16 @@ func (e *Equation) String() string {
 	return text
 }
 
+// Declaration returns it as a statement.
+func (e *Equation) Declaration() string {
+	if e.Condition != nil {
+		return "ceq " + e.String() + " ."
+	}
+	return "eq " + e.String() + " ."
+}
+
 func enclosed(t *term.Term) string {
-	if t.Op.IsOpen() {
+	if t.Op.IsOpen() || t.Is(term.If) {
 		return "(" + t.String() + ")"
 	}
 	return t.String()

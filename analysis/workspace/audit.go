@@ -11,7 +11,6 @@ import (
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
-	"lemmata/analysis/workspace/parallel"
 )
 
 // Theory returns a module as the audit sees it.
@@ -67,12 +66,9 @@ func (s *Snapshot) Audit(ctx context.Context, document *Document) (*audit.Result
 	if known := s.audits[key]; known != nil {
 		return known, nil
 	}
-	documents := make([]*Document, len(paths))
-	_ = parallel.Each(ctx, len(paths), func(i int) { documents[i] = s.proofsIn(paths[i]) }) // the next step ends too
-	documents = slices.DeleteFunc(documents, func(d *Document) bool { return d == nil })
 	var scripts []*Script
 	sees := map[*module.Module]bool{nil: false}
-	for _, other := range documents {
+	for _, other := range s.documentsWith(paths, func(file *syntax.File) bool { return slices.ContainsFunc(file.Items, isPassage) }) {
 		for _, script := range other.Scripts {
 			if _, known := sees[script.Opened]; !known {
 				sees[script.Opened] = slices.ContainsFunc(homes, func(home *module.Module) bool { return script.Opened.Imports(home) })
@@ -81,8 +77,8 @@ func (s *Snapshot) Audit(ctx context.Context, document *Document) (*audit.Result
 				scripts = append(scripts, script)
 			}
 		}
-		project.Goals = append(project.Goals, s.TacticGoals(other)...)
 	}
+	project.Goals = s.TacticGoals(paths)
 	for i, result := range s.results(ctx, scripts) {
 		project.Entries = append(project.Entries, scripts[i].entry(result))
 	}
@@ -121,30 +117,30 @@ func (s *Snapshot) surroundings(document *Document) (homes []*module.Module, pat
 	return homes, slices.Compact(paths)
 }
 
-// proofsIn returns a file if it has a passage or a script of CITP, and else nil.
-func (s *Snapshot) proofsIn(path string) *Document {
-	tree, err := s.Syntax(path)
-	if err != nil || !slices.ContainsFunc(tree.Items, func(item syntax.Node) bool {
-		_, isPassage := item.(*syntax.Passage)
-		_, isTactic := item.(*syntax.Tactic)
-		return isPassage || isTactic
-	}) {
-		return nil
-	}
-	document, _ := s.Document(path) // it has just been read
-	return document
+func isPassage(item syntax.Node) bool {
+	_, is := item.(*syntax.Passage)
+	return is
 }
 
-// TacticGoals returns what the `:goal` commands of a document state.
-func (s *Snapshot) TacticGoals(document *Document) (goals []*audit.Lemma) {
-	for _, item := range document.Syntax.Items {
-		body := []syntax.Node{item}
-		if passage, ok := item.(*syntax.Passage); ok {
-			body = passage.Body
+// documentsWith returns those of some files that can be read and pass a test.
+func (s *Snapshot) documentsWith(paths []string, test func(*syntax.File) bool) (documents []*Document) {
+	s.parseAhead(paths)
+	for _, path := range paths {
+		if tree, err := s.Syntax(path); err == nil && test(tree) {
+			document, _ := s.Document(path) // it has just been read
+			documents = append(documents, document)
 		}
-		for _, node := range body {
-			if tactic, ok := node.(*syntax.Tactic); ok && document.Contexts[item] != nil {
-				goals = append(goals, s.Theory(document.Contexts[item]).Goals(tactic)...)
+	}
+	return documents
+}
+
+// TacticGoals returns what the `:goal` commands of some files state.
+func (s *Snapshot) TacticGoals(paths []string) (goals []*audit.Lemma) {
+	for _, document := range s.documentsWith(paths, func(file *syntax.File) bool { return len(file.Goals) > 0 }) {
+		for _, goal := range document.Syntax.Goals {
+			items := document.Syntax.Items
+			if context := document.Contexts[syntax.NodeAt(items, goal.Start)]; context != nil {
+				goals = append(goals, s.Theory(context).Goals(goal)...)
 			}
 		}
 	}

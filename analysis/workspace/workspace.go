@@ -9,6 +9,7 @@
 package workspace
 
 import (
+	"context"
 	"crypto/sha256"
 	"io"
 	"maps"
@@ -21,6 +22,7 @@ import (
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace/parallel"
 )
 
 // Key identifies a module or a passage by its text and that of all it uses.
@@ -172,11 +174,26 @@ func (s *Snapshot) parse(path string) (*syntax.File, error) {
 	}
 	file, err := s.source(path)
 	if result.err = err; err == nil {
-		if result.tree, ok = s.workspace.trees.Get(path); !ok || result.tree.Source != file {
-			result.tree = syntax.Parse(file)
-			s.workspace.trees.Add(path, result.tree)
-		}
+		result.tree = s.workspace.parse(file)
 	}
 	s.trees[path] = result
 	return result.tree, result.err
+}
+
+func (w *Workspace) parse(file *source.File) *syntax.File {
+	tree, ok := w.trees.Get(file.Path)
+	if !ok || tree.Source != file {
+		tree = syntax.Parse(file)
+		w.trees.Add(file.Path, tree)
+	}
+	return tree
+}
+
+// parseAhead parses files on all cores, which under the lock would take one.
+func (s *Snapshot) parseAhead(paths []string) {
+	_ = parallel.Each(context.Background(), len(paths), func(i int) { // it is never cancelled
+		if file, err := s.Source(paths[i]); err == nil {
+			s.workspace.parse(file)
+		}
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lemmata/analysis/workspace/parallel"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/selectors"
 )
 
@@ -124,9 +125,10 @@ func placesOf(used, ranking []selectors.ID) (places []int) {
 	return places
 }
 
-// Score puts each question to each contender, and calls progress after each
-// question. If ctx ends, the scores are of the questions answered by then.
-func (c *Corpus) Score(ctx context.Context, questions []Question, contenders []Contender, models []*selectors.Model, progress func()) (scores []Score) {
+// Score puts each question to each contender. If ctx ends, the scores are of
+// the questions answered by then.
+func (c *Corpus) Score(ctx context.Context, questions []Question, contenders []Contender, models []*selectors.Model) (scores []Score) {
+	meter := progress.Expect(ctx, len(questions))
 	outcomes := make([][]outcome, len(questions))
 	order := random(0).Perm(len(questions)) // so that any part is a fair sample
 	_ = parallel.Each(ctx, len(order), func(n int) {
@@ -136,7 +138,7 @@ func (c *Corpus) Score(ctx context.Context, questions []Question, contenders []C
 			ranking := c.Rank(questions[i], contender, models)
 			outcomes[i] = append(outcomes[i], outcome{placesOf(questions[i].Used, c.written(ranking)), time.Since(start)})
 		}
-		progress()
+		meter.Step()
 	})
 	for _, kind := range Kinds {
 		shares := map[selectors.ID]float64{}

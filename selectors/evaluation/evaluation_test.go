@@ -29,7 +29,7 @@ func TestScores(t *testing.T) {
 	add(Sequent, 1, 1)
 	add(Sequent, 2, 3)
 
-	got := corpus.Score(t.Context(), corpus.Scored(2), []Contender{{selectors.MePo, selectors.VisibleProofs}}, nil, func() {})
+	got := corpus.Score(t.Context(), corpus.Scored(2), []Contender{{selectors.MePo, selectors.VisibleProofs}}, nil)
 	want := []Score{
 		{Query: Statement, Selector: "mepo", Goals: 2, Recall1: .125, Recall10: .25, Recall100: .875, Hit10: .5, MRR: (1 + .05) / 2},
 		{Query: Sequent, Selector: "mepo", Goals: 2, Recall1: .25, Recall10: 1, Recall100: 1, Hit10: 1, MRR: (.75 + .25) / 2},

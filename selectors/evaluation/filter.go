@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lemmata/analysis/workspace/parallel"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/selectors"
 )
 
@@ -72,12 +73,12 @@ func (c *Corpus) widened(q Question) *selectors.Query {
 }
 
 // ScoreFilters is like [Corpus.Score]. Only visible proofs are learned from.
-func (c *Corpus) ScoreFilters(ctx context.Context, questions []Question, models []*selectors.Model, progress func()) (scores []FilterScore) {
+func (c *Corpus) ScoreFilters(ctx context.Context, questions []Question, models []*selectors.Model) (scores []FilterScore) {
 	type result struct {
 		outcome
 		passed int
 	}
-	results := make([][]result, len(questions))
+	results, meter := make([][]result, len(questions)), progress.Expect(ctx, len(questions))
 	_ = parallel.Each(ctx, len(questions), func(i int) {
 		wide := c.widened(questions[i])
 		shuffled := *wide
@@ -94,7 +95,7 @@ func (c *Corpus) ScoreFilters(ctx context.Context, questions []Question, models 
 			ranking, passed := f.run(query)
 			results[i] = append(results[i], result{outcome{placesOf(questions[i].Used, ranking), time.Since(start)}, passed})
 		}
-		progress()
+		meter.Step()
 	})
 	if results = slices.DeleteFunc(results, func(r []result) bool { return r == nil }); len(results) == 0 {
 		return nil

@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"lemmata/analysis/workspace/parallel"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/selectors"
 )
 
@@ -44,9 +45,8 @@ func (c *Corpus) folds() map[string]int {
 	return foldOf
 }
 
-// Train returns a model for each fold, made by the xgboost program. It calls
-// progress after each question, and announce before each model.
-func (c *Corpus) Train(ctx context.Context, progress func(), announce func(fold int)) (models []*selectors.Model, err error) {
+// Train returns a model for each fold, made by the xgboost program.
+func (c *Corpus) Train(ctx context.Context) (models []*selectors.Model, err error) {
 	foldOf := c.folds()
 	if len(foldOf) < Folds {
 		return nil, fmt.Errorf("training needs proofs in at least %d top-level libraries, and there are %d", Folds, len(foldOf))
@@ -57,14 +57,15 @@ func (c *Corpus) Train(ctx context.Context, progress func(), announce func(fold 
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	var parts []string
+	meter := progress.Expect(ctx, 2*Folds)
 	for fold := range Folds {
 		parts = append(parts, filepath.Join(folder, fmt.Sprint("fold", fold)))
-		if err := c.writeExamples(ctx, parts[fold], func(q Question) bool { return foldOf[q.Group] == fold }, progress); err != nil {
+		if err := c.writeExamples(ctx, parts[fold], func(q Question) bool { return foldOf[q.Group] == fold }); err != nil {
 			return nil, err
 		}
+		meter.Step()
 	}
 	for fold := range Folds {
-		announce(fold)
 		model, err := boost(ctx, folder, slices.Delete(slices.Clone(parts), fold, fold+1))
 		if err != nil {
 			return nil, err
@@ -77,11 +78,12 @@ func (c *Corpus) Train(ctx context.Context, progress func(), announce func(fold 
 		slices.Sort(model.Trained)
 		model.Trained = slices.Compact(model.Trained)
 		models = append(models, model)
+		meter.Step()
 	}
 	return models, nil
 }
 
-func (c *Corpus) writeExamples(ctx context.Context, path string, wanted func(Question) bool, progress func()) error {
+func (c *Corpus) writeExamples(ctx context.Context, path string, wanted func(Question) bool) error {
 	const batch = 256
 	file, err := os.Create(path)
 	if err != nil {
@@ -93,7 +95,6 @@ func (c *Corpus) writeExamples(ctx context.Context, path string, wanted func(Que
 		err = parallel.Each(ctx, len(texts), func(i int) {
 			if wanted(c.Questions[start+i]) {
 				texts[i] = c.examples(start + i)
-				progress()
 			}
 		})
 		_, _ = out.Write(slices.Concat(texts...)) // Flush reports any failure

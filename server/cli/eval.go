@@ -13,9 +13,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"lemmata/analysis/source"
@@ -90,11 +88,12 @@ func (f *evalFlags) run(ctx context.Context, in *invocation, args []string) erro
 	filtered := slices.DeleteFunc(replay.Scored(min(limit, filteredGoals)), func(q evaluation.Question) bool {
 		return q.Kind != evaluation.MidProof || len(f.selectors) > 0
 	})
-	progress := in.progressBar("Scoring", len(questions)+len(filtered))
-	report.Scores = append([]evaluation.Score{}, replay.Score(ctx, questions, contenders, models, progress)...)
-	report.Filters = append([]evaluation.FilterScore{}, replay.ScoreFilters(ctx, filtered, models, progress)...)
+	scoring, end := in.showProgress(ctx, "Scoring")
+	report.Scores = append([]evaluation.Score{}, replay.Score(scoring, questions, contenders, models)...)
+	report.Filters = append([]evaluation.FilterScore{}, replay.ScoreFilters(scoring, filtered, models)...)
+	end()
 	if ctx.Err() != nil {
-		in.PrintErrf("\nlemmata: %v; the scores are of the goals that were reached\n", context.Cause(ctx))
+		in.PrintErrf("lemmata: %v; the scores are of the goals that were reached\n", context.Cause(ctx))
 	}
 	if err := save(f.plot, []byte(evaluation.Plot(report.Scores))); err != nil {
 		return err
@@ -162,9 +161,9 @@ func (f *evalFlags) models(ctx context.Context, in *invocation, replay *pvs.Repl
 	if f.train == "" {
 		return selectors.TrainedModels(), nil
 	}
-	models, err := replay.Train(ctx, in.progressBar("Writing examples", len(replay.Questions)), func(fold int) {
-		in.PrintErrf("Training model %d of %d\n", fold+1, evaluation.Folds)
-	})
+	ctx, end := in.showProgress(ctx, "Training")
+	models, err := replay.Train(ctx)
+	end()
 	if err != nil {
 		return nil, err
 	}
@@ -192,16 +191,6 @@ func save(path string, content []byte) error {
 		return nil
 	}
 	return os.WriteFile(path, content, 0o666)
-}
-
-// progressBar returns the function that moves it on by one.
-func (in *invocation) progressBar(title string, total int) func() {
-	if total == 0 {
-		return func() {}
-	}
-	bar := progressbar.NewOptions(total, progressbar.OptionSetWriter(in.ErrOrStderr()), progressbar.OptionSetDescription(title),
-		progressbar.OptionThrottle(time.Second/2), progressbar.OptionShowCount(), progressbar.OptionOnCompletion(func() { in.PrintErrln() }))
-	return func() { _ = bar.Add(1) } // a bar that cannot be shown stops nothing
 }
 
 func (r evalJSON) print(w io.Writer) error {

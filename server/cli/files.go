@@ -66,6 +66,8 @@ func (in *invocation) open(ctx context.Context, args []string) error {
 			return err
 		}
 	}
+	ctx, end := in.showProgress(ctx, "Checking")
+	defer end()
 	in.files = make([]*advice.Report, len(paths))
 	failures := make([]error, len(paths))
 	_ = parallel.Each(context.WithoutCancel(ctx), len(paths), func(i int) { // at the time limit there is a result too

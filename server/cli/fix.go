@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/server/advice"
 )
 
@@ -35,19 +37,24 @@ func fix(ctx context.Context, in *invocation, write bool) error {
 	in.warnOfObstacles()
 	report := fixJSON{Goals: []repairJSON{}}
 	var edits []source.Edit
-	open, pending := 0, advice.Derivations{}
+	open, left, pending := 0, "", advice.Derivations{}
+	ctx, end := in.showProgress(ctx, "Closing goals")
 	for _, file := range in.files {
+		meter := progress.Expect(ctx, len(file.OpenGoals()))
 		for _, goal := range file.OpenGoals() {
 			repair := repairJSON{statusJSON: statusJSON{in.describe(file, goal), advice.Open}}
 			if closing := goal.Adviser.Close(ctx, pending); closing != nil {
 				repair.Status, repair.Text = advice.Closed, closing.Text
 				edits = append(edits, closing.Edits...)
 			} else if open++; ctx.Err() == nil {
-				in.PrintErrf("%s:%d: no lemma is known to close this goal\n", repair.File, repair.Line)
+				left += fmt.Sprintf("%s:%d: no lemma is known to close this goal\n", repair.File, repair.Line)
 			}
 			report.Goals = append(report.Goals, repair)
+			meter.Step()
 		}
 	}
+	end()
+	in.PrintErr(left)
 	for _, file := range source.Edited(edits) {
 		edited, path := file.Apply(edits), in.show(file.Path)
 		report.Diff += udiff.Unified(path, path, file.Text, edited.Text)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace/progress"
 	"lemmata/selectors"
 	"lemmata/server/advice"
 )
@@ -72,6 +73,8 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 			in.PrintErrf("%s:%d: %v\n", goal.File, goal.Line, err)
 		}
 	}
+	ctx, end := in.showProgress(ctx, "Looking for lemmas")
+	meter := progress.Expect(ctx, len(goals))
 	for i := range goals {
 		if goal := &goals[i]; all[i] != nil {
 			_ = goal.adviser.Lesson().Run(ctx) // without conjectures, the rest still stands
@@ -82,7 +85,9 @@ func (f *suggestFlags) run(ctx context.Context, in *invocation) error {
 			goal.Suggestions = best
 			in.showPlaces(goal.Suggestions)
 		}
+		meter.Step()
 	}
+	end()
 	if ctx.Err() != nil {
 		in.PrintErrf("lemmata: %v; some suggestions may be missing\n", context.Cause(ctx))
 	}

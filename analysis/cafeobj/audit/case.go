@@ -80,7 +80,7 @@ func (r *reader) report(d *source.Diagnostic) {
 
 // syntaxOf returns how an assumption is written.
 func (r *reader) syntaxOf(e *module.Equation) *syntax.Equation {
-	return statementAt(r.script.Body, e.Origin.Offset).(*syntax.Equation)
+	return syntax.NodeAt(r.script.Body, e.Origin.Offset).(*syntax.Equation)
 }
 
 // instanceOf returns the lemma that a formula is an instance of. Unless it is to
@@ -259,7 +259,7 @@ func (c *caseReader) use(used instance, span source.Span) {
 		if c.Lemma.State >= 0 {
 			own = c.unfolded(c.concluded.args[c.Lemma.State])
 		}
-		p.earlier = own != nil && theory.isSmaller(state, own)
+		p.earlier = own != nil && theory.IsSmaller(state, own)
 		switch {
 		case p.earlier, slices.Contains(theory.Initials, state.Op):
 		case theory.IsAction(state):
@@ -271,7 +271,7 @@ func (c *caseReader) use(used instance, span source.Span) {
 		}
 	} else {
 		for i, own := range c.concluded.args {
-			isSmaller := func(arg *term.Term) bool { return theory.isSmaller(c.unfolded(arg), c.unfolded(own)) }
+			isSmaller := func(arg *term.Term) bool { return theory.IsSmaller(c.unfolded(arg), c.unfolded(own)) }
 			if p.smaller = p.smaller || slices.ContainsFunc(used.args, isSmaller); used.lemma == c.Lemma && !p.earlier && isSmaller(used.args[i]) && (c.descends < 0 || c.descends == i) {
 				p.earlier, c.descends = true, i
 			}

@@ -46,9 +46,10 @@ type analysis struct {
 	signature *term.Signature
 	overruled Sorts
 	// store makes equal conditions the same pointer.
-	store    *term.Store
-	names    map[string]string
-	branches int
+	store      *term.Store
+	names      map[string]string
+	splittable map[*term.Sort]bool
+	branches   int
 }
 
 // goal is a condition of a case that is yet to be shown.
@@ -68,11 +69,18 @@ type candidate struct {
 	goals []goal
 }
 
+func newAnalysis(ctx context.Context, theory *Theory, overruled Sorts) *analysis {
+	signature := theory.Module.Signature()
+	return &analysis{
+		ctx: ctx, theory: theory, signature: signature, overruled: overruled,
+		store: term.NewStore(signature), names: map[string]string{}, splittable: map[*term.Sort]bool{},
+	}
+}
+
 // cover analyses the conditions of some cases, whose terms are those of a theory.
 func cover(ctx context.Context, theory *Theory, overruled Sorts, cases [][]condition) coverage {
-	signature := theory.Module.Signature()
-	a := &analysis{ctx: ctx, theory: theory, signature: signature, overruled: overruled, store: term.NewStore(signature)}
-	a.needed, a.names = make([]bool, len(cases)), map[string]string{}
+	a := newAnalysis(ctx, theory, overruled)
+	a.needed = make([]bool, len(cases))
 	candidates := make([]candidate, len(cases))
 	for i, conditions := range cases {
 		candidates[i].index = i
@@ -211,7 +219,7 @@ func (a *analysis) findGaps(f *facts, beside *goal, unseen int) {
 		}
 		for side, denied := range literal.Atom.Args {
 			value, denied := f.valueOf(literal.Atom.Args[1-side]), f.valueOf(denied)
-			if a.theory.isBuilt(denied) && len(denied.Args) == 0 && !a.theory.isBuilt(value) && denied.Sort.Leq(value.Sort) && a.canSplit(value.Sort) {
+			if a.theory.IsBuilt(denied) && len(denied.Args) == 0 && !a.theory.IsBuilt(value) && denied.Sort.Leq(value.Sort) && a.canSplit(value.Sort) {
 				for _, other := range a.values(value.Sort, nil) {
 					a.findGaps(f.with(a.equality(value, other)), beside, i)
 				}

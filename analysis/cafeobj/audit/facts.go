@@ -48,7 +48,7 @@ func (f *facts) settle() {
 	literals := f.all()
 	for range maxRounds {
 		f.reducer = rewrite.NewReducer(f.ctx, rewrite.NewSystem(f.signature, f.theory.Module.System(), f.rules))
-		f.reducer.IsConstructor = f.theory.isConstructor
+		f.reducer.IsConstructor = f.theory.IsConstructor
 		more := f.equalities(literals)
 		if len(more) == 0 {
 			f.known = f.reducer.True
@@ -98,11 +98,11 @@ func (f *facts) orient(rules []*rewrite.Equation, a, b *term.Term) []*rewrite.Eq
 	if a == b || a.Contains(isDecision) || b.Contains(isDecision) {
 		return rules
 	}
-	if f.theory.isBuilt(a) && f.theory.isBuilt(b) {
+	if f.theory.IsBuilt(a) && f.theory.IsBuilt(b) {
 		return rules
 	}
 	rank := func(t, other *term.Term) []int {
-		return []int{count(!f.theory.isBuilt(t)), count(!t.Sort.Leq(other.Sort)), t.Size(), int(t.ID)}
+		return []int{count(!f.theory.IsBuilt(t)), count(!t.Sort.Leq(other.Sort)), t.Size(), int(t.ID)}
 	}
 	if slices.Compare(rank(a, b), rank(b, a)) < 0 {
 		a, b = b, a

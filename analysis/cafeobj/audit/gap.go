@@ -130,7 +130,7 @@ func (c *covered) sharedArgument(g gap) string {
 	switch {
 	case value.Op == term.Element:
 		return "`" + g.names[value.Text] + "` stands for two arguments here"
-	case !c.theory.isBuilt(value):
+	case !c.theory.IsBuilt(value):
 		return "`" + source.Excerpt(c.writer(g).text(value), 60) + "` is not an arbitrary value"
 	}
 	return ""
@@ -141,7 +141,7 @@ func (c *covered) whyOpen(g gap) string {
 	last := g.facts[len(g.facts)-1]
 	if !last.Positive && last.Atom.Is(term.Equal) {
 		for _, side := range last.Atom.Args {
-			if side.Text == "" && side.Op.IsConstructor() && c.theory.IsOpen(side.Sort, c.theory.constructors) {
+			if side.Text == "" && side.Op.IsConstructor() && c.theory.IsOpen(side.Sort, c.theory.AllConstructors()) {
 				return fmt.Sprintf("; %s may have values besides its constructors, unless the setting `closed` names it", side.Sort)
 			}
 		}
@@ -151,9 +151,7 @@ func (c *covered) whyOpen(g gap) string {
 
 // withSkeleton offers a passage for each case of an induction on a lemma.
 func (s *auditing) withSkeleton(ctx context.Context, d *source.Diagnostic, lemma *Lemma, in Placed) *source.Diagnostic {
-	signature := in.theory.Module.Signature()
-	a := &analysis{ctx: ctx, theory: in.theory, signature: signature, overruled: s.Sorts}
-	a.names = map[string]string{}
+	a := newAnalysis(ctx, in.theory, s.Sorts)
 	gaps, at := []gap{{}}, lemma.State
 	for i, variable := range slices.Backward(lemma.Variables) {
 		isRecursive := func(shape *term.Term) bool {

@@ -132,7 +132,7 @@ func (r *reader) presumes(ctx context.Context) bool {
 		return false
 	}
 	cautious := rewrite.NewReducer(ctx, r.Context.System())
-	cautious.IsConstructor = r.theory.isConstructor
+	cautious.IsConstructor = r.theory.IsConstructor
 	result, err := cautious.Reduce(r.Formula)
 	refused := cautious.Refused
 	if result == cautious.True || refused == nil || err == nil && !result.Contains(func(t *term.Term) bool { return t.IsVariable() || r.isArbitrary(t) }) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
 
 	"lemmata/analysis/cafeobj/module"
@@ -356,10 +355,5 @@ func (e *Entry) locate(origin *module.Origin, declaration func(*module.Module) (
 		}
 		body, start = decl.Body, decl.Start
 	}
-	return file, statementAt(body, start+origin.Offset).Span()
-}
-
-// statementAt returns the last statement of a body that starts at or before an offset.
-func statementAt(body []syntax.Node, offset int) syntax.Node {
-	return body[max(0, sort.Search(len(body), func(i int) bool { return body[i].Span().Start > offset })-1)]
+	return file, syntax.NodeAt(body, start+origin.Offset).Span()
 }

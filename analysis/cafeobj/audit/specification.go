@@ -30,7 +30,7 @@ type inspection struct {
 func Inspect(ctx context.Context, theory *Theory, file *source.File, decl *syntax.Module) []source.Diagnostic {
 	in := &inspection{Theory: theory, ctx: ctx, file: file, decl: decl, signature: theory.Module.Signature()}
 	for _, action := range theory.Actions {
-		if theory.isConstructor(action) {
+		if theory.IsConstructor(action) {
 			in.inspectAction(action)
 		}
 	}
@@ -43,7 +43,7 @@ func (in *inspection) isOwn(e *module.Equation) bool {
 }
 
 func (in *inspection) spanOf(e *module.Equation) source.Span {
-	return statementAt(in.decl.Body, in.decl.Start+e.Origin.Offset).Span()
+	return syntax.NodeAt(in.decl.Body, in.decl.Start+e.Origin.Offset).Span()
 }
 
 // below offers to add lines below an equation.
@@ -103,7 +103,7 @@ func (in *inspection) checkUnused(action *term.Op) {
 		})
 	}
 	if origin != nil && origin.Module == in.Module && action.IsConstructor() && len(in.Defining(action)) == 0 && !slices.ContainsFunc(in.Observers, isObserved) {
-		at := statementAt(in.decl.Body, in.decl.Start+origin.Offset).Span()
+		at := syntax.NodeAt(in.decl.Body, in.decl.Start+origin.Offset).Span()
 		in.found = append(in.found, *source.Warningf(at, source.MissingEquation, "no equation says what any observer is after `%s`", action.Name))
 	}
 }
@@ -152,7 +152,7 @@ func (in *inspection) missingFrame(last *module.Equation, observer *term.Op) {
 	left := in.signature.Apply(observer, args...)
 	frame := rewrite.Equation{Left: in.declaring(left), Right: in.signature.Substitute(left, []*term.Term{step}, step.Args[in.StateArgument(step.Op):][:1])}
 	d := source.Warningf(in.spanOf(last), source.MissingEquation, "no equation says what `%s` is after `%s`", observer.Name, step.Op.Name)
-	in.below(d, last, fmt.Sprintf("Say that %s leaves %s unchanged", step.Op.Name, observer.Name), "eq "+frame.String()+" .")
+	in.below(d, last, fmt.Sprintf("Say that %s leaves %s unchanged", step.Op.Name, observer.Name), frame.Declaration())
 }
 
 // declaring gives the variables that the module does not declare their sorts.
@@ -180,7 +180,7 @@ func (in *inspection) checkOverlap(e, stutter effect) {
 			return nil
 		})
 	}
-	a := &analysis{ctx: in.ctx, theory: in.Theory, signature: in.signature}
+	a := newAnalysis(in.ctx, in.Theory, Sorts{})
 	idle := literalOf(atStep(stutter.Condition), true)
 	f := (&facts{analysis: a}).with(literalOf(constant(idle.Atom), idle.Positive))
 	if e.Condition != nil {
@@ -195,7 +195,7 @@ func (in *inspection) checkOverlap(e, stutter effect) {
 		span := in.spanOf(e.Equation)
 		d := source.Warningf(span, source.MissingEquation, "`%s` is defined twice where `%s` fails: this equation changes it, and another says that `%s` then does nothing",
 			e.Left.Op.Name, source.Excerpt(guard, 80), step.Op.Name)
-		if written := statementAt(in.decl.Body, span.Start).(*syntax.Equation); e.Condition == nil && e.Use == rewrite.Always {
+		if written := syntax.NodeAt(in.decl.Body, span.Start).(*syntax.Equation); e.Condition == nil && e.Use == rewrite.Always {
 			right := in.file.Slice(written.Right.Span())
 			if written.Right.Index("if") >= 0 {
 				right = "(" + right + ")"
@@ -230,7 +230,7 @@ func (in *inspection) checkComplete(observed *term.Term, effects, stutters []eff
 // inspectConstants finds the constants that are not said to differ, though others of their sort are.
 func (in *inspection) inspectConstants() {
 	said, compared := map[*term.Sort]*module.Equation{}, map[*term.Sort]*module.Equation{}
-	isValue := func(t *term.Term) bool { return t.Text == "" && len(t.Args) == 0 && in.isConstructor(t.Op) }
+	isValue := func(t *term.Term) bool { return t.Text == "" && len(t.Args) == 0 && in.IsConstructor(t.Op) }
 	for e := range in.Module.Equations() {
 		if e.Left.Is(term.Equal) && isValue(e.Left.Args[0]) && isValue(e.Left.Args[1]) && e.Right.Is(term.False) {
 			if sort := e.Left.Args[0].Sort; said[sort] == nil || in.isOwn(e) {
@@ -247,7 +247,7 @@ func (in *inspection) inspectConstants() {
 	reducer := rewrite.NewReducer(in.ctx, in.Module.System())
 	for _, sort := range in.signature.Sorts {
 		anchor := cmp.Or(said[sort], compared[sort])
-		if anchor == nil || !in.isOwn(anchor) || said[sort] == nil && in.IsOpen(sort, in.constructors) {
+		if anchor == nil || !in.isOwn(anchor) || said[sort] == nil && in.IsOpen(sort, in.AllConstructors()) {
 			continue
 		}
 		values := slices.DeleteFunc(in.shapes(sort, nil, term.NewElement), func(t *term.Term) bool { return !isValue(t) })

@@ -28,8 +28,6 @@ type Theory struct {
 	Lemmas []*Lemma
 
 	byPredicate map[*term.Op]*Lemma
-	// constructors has those of data and of states.
-	constructors []*term.Op
 	// constrained marks the constants that the module says something about.
 	constrained map[*term.Op]bool
 }
@@ -46,7 +44,6 @@ type Lemma struct {
 // NewTheory studies a module.
 func NewTheory(m *module.Module) *Theory {
 	t := &Theory{System: ots.Recognise(m), byPredicate: map[*term.Op]*Lemma{}, constrained: map[*term.Op]bool{}}
-	t.constructors = append(t.Constructors(), t.StateConstructors()...)
 	for _, stated := range proof.Statements(t.System) {
 		lemma := &Lemma{Lemma: stated, Local: stated.Origin.InPassage()}
 		if lemma.Key = stated.Name + " " + stated.Statement.String(); !lemma.Local {
@@ -72,33 +69,11 @@ func NewTheory(m *module.Module) *Theory {
 // isArbitrary reports whether a term is a constant that stands for any value,
 // as far as the module goes.
 func (t *Theory) isArbitrary(c *term.Term) bool {
-	return c.Text == "" && len(c.Args) == 0 && (t.isLocal(c.Op) || !t.constrained[c.Op] && !t.isConstructor(c.Op) && c.Op.Role == term.NoRole)
+	return c.Text == "" && len(c.Args) == 0 && (t.isLocal(c.Op) || !t.constrained[c.Op] && !t.IsConstructor(c.Op) && c.Op.Role == term.NoRole)
 }
 
 // isLocal reports whether a passage over the module has declared an operator.
 func (t *Theory) isLocal(op *term.Op) bool { return op.ID >= t.Module.Signature().Size() }
-
-func (t *Theory) isConstructor(op *term.Op) bool { return slices.Contains(t.constructors, op) }
-
-// isBuilt reports whether a term shows which kind of value it is.
-func (t *Theory) isBuilt(value *term.Term) bool {
-	return value.Op == term.Literal || value.Is(term.Successor) || value.Is(term.True) || value.Is(term.False) || t.isConstructor(value.Op) ||
-		value.Is(term.Add) && slices.ContainsFunc(value.Args, func(arg *term.Term) bool { return arg.Op == term.Literal })
-}
-
-// isSmaller reports whether constructors build whole around part.
-func (t *Theory) isSmaller(part, whole *term.Term) bool {
-	if !t.isBuilt(whole) {
-		return false
-	}
-	// What is joined to it must not be able to be nothing.
-	isSomething := func(arg *term.Term) bool {
-		return whole.Op.Identity == nil || arg != part && !arg.Equal(part) && !whole.Op.Identity.Sort.Leq(arg.Sort)
-	}
-	return slices.ContainsFunc(whole.Args, func(arg *term.Term) bool {
-		return arg.Equal(part) && slices.ContainsFunc(whole.Args, isSomething) || t.isSmaller(part, arg)
-	})
-}
 
 // Sorts are the user's word on which sorts have only the values that their constructors build.
 type Sorts struct{ Closed, Open []string }
@@ -110,7 +85,7 @@ func (t *Theory) isClosed(sort *term.Sort, overruled Sorts) bool {
 	case slices.Contains(overruled.Closed, sort.Name), t.State != nil && sort.SameKind(t.State):
 		return true
 	}
-	return !t.IsOpen(sort, t.constructors)
+	return !t.IsOpen(sort, t.AllConstructors())
 }
 
 // Goals returns the lemmas that a `:goal` of CITP sets out to prove.

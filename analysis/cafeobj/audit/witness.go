@@ -57,10 +57,16 @@ func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, 
 		case parts == nil:
 			return nil, nil, false
 		case pattern.IsVariable():
-			if value.Op == term.Element {
-				a.names[value.Text] = pattern.Text
+			witnesses, values := []*term.Term{pattern}, []*term.Term{value}
+			// One substitution does for all those that follow it, such as an action's arguments.
+			for len(rest) > 0 {
+				next, witness := a.asPattern(rest[0])
+				if witness == nil || !witness.IsVariable() || !next.Sort.Leq(witness.Sort) || slices.ContainsFunc(witnesses, witness.Equal) {
+					break
+				}
+				witnesses, values, rest = append(witnesses, witness), append(values, next), rest[1:]
 			}
-			return a.bind(rest, pattern, value, false), nil, true
+			return a.bind(rest, witnesses, values, false), nil, true
 		default:
 			var equalities []goal
 			for _, part := range parts {
@@ -72,17 +78,21 @@ func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, 
 	}
 	// The same value in every case is as good a choice as any.
 	witness := term.Variables(goals[0].Atom)[0]
-	a.names["?"+witness.Text] = witness.Text
-	return a.bind(goals, witness, term.NewElement("?"+witness.Text, witness.Sort), true), nil, true
+	return a.bind(goals, []*term.Term{witness}, []*term.Term{term.NewElement("?"+witness.Text, witness.Sort)}, true), nil, true
 }
 
-func (a *analysis) bind(goals []goal, witness, value *term.Term, guessed bool) []goal {
+func (a *analysis) bind(goals []goal, witnesses, values []*term.Term, guessed bool) []goal {
+	for i, value := range values {
+		if value.Op == term.Element {
+			a.names[value.Text] = witnesses[i].Text
+		}
+	}
 	goals = slices.Clone(goals)
 	for i, g := range goals {
-		if g.open && g.Atom.Contains(witness.Equal) {
-			g.Atom = a.signature.Substitute(g.Atom, []*term.Term{witness}, []*term.Term{value})
+		if g.open && (!guessed || g.Atom.Contains(witnesses[0].Equal)) {
+			g.Atom = a.signature.Substitute(g.Atom, witnesses, values)
 			// Splitting on any one value is plain. Saying what something consists of is not.
-			g.guessed = g.guessed || guessed && g.Positive && g.Atom.Is(term.Equal) && !slices.ContainsFunc(g.Atom.Args, value.Equal)
+			g.guessed = g.guessed || guessed && g.Positive && g.Atom.Is(term.Equal) && !slices.ContainsFunc(g.Atom.Args, values[0].Equal)
 			goals[i] = a.prepared(g)
 		}
 	}
@@ -96,7 +106,7 @@ func (a *analysis) asPattern(g goal) (subject, pattern *term.Term) {
 		return nil, nil
 	}
 	for side, pattern := range g.Atom.Args {
-		if subject := g.Atom.Args[1-side]; !subject.Contains((*term.Term).IsVariable) && (pattern.IsVariable() || a.theory.isBuilt(pattern)) {
+		if subject := g.Atom.Args[1-side]; !subject.Contains((*term.Term).IsVariable) && (pattern.IsVariable() || a.theory.IsBuilt(pattern)) {
 			return subject, pattern
 		}
 	}
@@ -109,13 +119,13 @@ func (a *analysis) match(f *facts, value, pattern *term.Term) (parts [][2]*term.
 	switch {
 	case pattern.IsVariable() && value.Sort.Leq(pattern.Sort):
 		return [][2]*term.Term{}, nil
-	case pattern.IsVariable() && (a.theory.isBuilt(value) || !pattern.Sort.Leq(value.Sort)):
+	case pattern.IsVariable() && (a.theory.IsBuilt(value) || !pattern.Sort.Leq(value.Sort)):
 		return nil, nil
 	case pattern.IsVariable():
 		return nil, value
 	case !pattern.Op.IsFree():
 		return a.matchChain(f, value, pattern)
-	case !a.theory.isBuilt(value) && pattern.Op.Builds(value.Sort):
+	case !a.theory.IsBuilt(value) && pattern.Op.Builds(value.Sort):
 		return nil, value
 	case value.Op != pattern.Op:
 		return nil, nil
@@ -128,7 +138,7 @@ func (a *analysis) match(f *facts, value, pattern *term.Term) (parts [][2]*term.
 
 func (a *analysis) matchChain(f *facts, value, pattern *term.Term) (parts [][2]*term.Term, needed *term.Term) {
 	op, operands := pattern.Op, pattern.Operands(pattern.Op)
-	isElement := func(t *term.Term) bool { return !op.Builds(t.Sort) || a.theory.isBuilt(t) }
+	isElement := func(t *term.Term) bool { return !op.Builds(t.Sort) || a.theory.IsBuilt(t) }
 	places := make([]*term.Term, len(operands))
 	for i, operand := range operands {
 		if places[i] = operand; operand.Op != term.Literal {
@@ -154,12 +164,14 @@ func (a *analysis) matchChain(f *facts, value, pattern *term.Term) (parts [][2]*
 
 // canSplit reports whether the constructors and the subsorts of a sort make up all its values.
 func (a *analysis) canSplit(sort *term.Sort) bool {
-	if sort.IsError() || !a.theory.isClosed(sort, a.overruled) {
-		return false
+	can, known := a.splittable[sort]
+	if !known && !sort.IsError() && a.theory.isClosed(sort, a.overruled) {
+		// One subsort alone marks some values as special.
+		shapes := a.theory.shapes(sort, nil, term.NewElement)
+		can = len(shapes) > 1 || len(shapes) == 1 && shapes[0].Op != term.Element
 	}
-	// One subsort alone marks some values as special.
-	shapes := a.theory.shapes(sort, nil, term.NewElement)
-	return len(shapes) > 1 || len(shapes) == 1 && shapes[0].Op != term.Element
+	a.splittable[sort] = can
+	return can
 }
 
 // values returns a term for each kind of value of a sort, with fresh constants in it.
@@ -187,7 +199,7 @@ func (t *Theory) shapes(sort *term.Sort, like *term.Term, fresh func(string, *te
 		return t.naturals(sort, like, fresh)
 	}
 	subsorts := t.directSubsorts(sort)
-	for _, op := range t.constructors {
+	for _, op := range t.AllConstructors() {
 		for _, rank := range op.Ranks {
 			if rank.Result != sort {
 				continue

@@ -36,8 +36,8 @@ func (c *covered) writer(g gap) *writer {
 	for n, fact := range g.facts {
 		// What has a value needs no denials of others.
 		isSettled := func(later rewrite.Literal) bool {
-			return later.Positive && later.Atom.Is(term.Equal) && fact.Atom.Is(term.Equal) && c.theory.isBuilt(later.Atom.Args[1]) &&
-				slices.ContainsFunc(fact.Atom.Args, later.Atom.Args[0].Equal) && slices.ContainsFunc(fact.Atom.Args, c.theory.isBuilt)
+			return later.Positive && later.Atom.Is(term.Equal) && fact.Atom.Is(term.Equal) && c.theory.IsBuilt(later.Atom.Args[1]) &&
+				slices.ContainsFunc(fact.Atom.Args, later.Atom.Args[0].Equal) && slices.ContainsFunc(fact.Atom.Args, c.theory.IsBuilt)
 		}
 		if !fact.Positive && slices.ContainsFunc(g.facts[n:], isSettled) {
 			continue
@@ -49,7 +49,7 @@ func (c *covered) writer(g gap) *writer {
 		if i := slices.IndexFunc(w.args, func(arg *term.Term) bool {
 			return first.Positive && first.Atom.Is(term.Equal) && first.Atom.Args[0].Equal(arg)
 		}); i >= 0 &&
-			(i == c.lemma.State || c.lemma.State < 0) && c.theory.isBuilt(first.Atom.Args[1]) {
+			(i == c.lemma.State || c.lemma.State < 0) && c.theory.IsBuilt(first.Atom.Args[1]) {
 			split, value := w.args[i], first.Atom.Args[1]
 			w.args[i], w.assumptions, w.kind = value, slices.Clone(w.assumptions[1:]), c.kindOf(value)
 			for n := range w.assumptions {
@@ -145,7 +145,7 @@ func (w *writer) reduction() string {
 	formula := w.formula(w.args)
 	for i, arg := range w.args {
 		for _, part := range arg.Args {
-			if part.Sort == w.lemma.Variables[i].Sort && w.theory.isSmaller(part, arg) {
+			if part.Sort == w.lemma.Variables[i].Sort && w.theory.IsSmaller(part, arg) {
 				formula = signature.Formula(term.Implies, w.formula(slices.Replace(slices.Clone(w.args), i, i+1, part)), formula)
 			}
 		}
@@ -158,12 +158,12 @@ func (w *writer) equation(assumption rewrite.Literal) string {
 	e := rewrite.Equation{Left: w.spelt(assumption.Atom), Right: signature.Formula(map[bool]term.Role{true: term.True, false: term.False}[assumption.Positive])}
 	if sides := e.Left.Args; assumption.Positive && e.Left.Is(term.Equal) {
 		for side, left := range slices.Backward(sides) {
-			if right := sides[1-side]; !w.theory.isBuilt(left) && !right.Contains(left.Equal) {
+			if right := sides[1-side]; !w.theory.IsBuilt(left) && !right.Contains(left.Equal) {
 				e.Left, e.Right = left, right
 			}
 		}
 	}
-	return "eq " + e.String() + " ."
+	return e.Declaration()
 }
 
 // passage opens the same module as that of a case, and is laid out like it.

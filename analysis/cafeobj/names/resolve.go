@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -219,15 +218,17 @@ func (s *scope) symbolsOf(ops ...*term.Op) (symbols []*symbol.Symbol) {
 // Visible returns the operators, variables and sorts that may be written at an
 // offset, nearest first.
 func Visible(snapshot *workspace.Snapshot, document *workspace.Document, offset int) (symbols []*symbol.Symbol) {
-	items := document.Syntax.Items
-	i := sort.Search(len(items), func(i int) bool { return items[i].Span().Start > offset }) - 1
-	if i < 0 || document.Contexts[items[i]] == nil {
+	if len(document.Syntax.Items) == 0 {
 		return nil
 	}
-	s := newResolver(snapshot, document, symbol.Filter{}).scopeOf(items[i])
+	item := syntax.NodeAt(document.Syntax.Items, offset)
+	if document.Contexts[item] == nil {
+		return nil
+	}
+	s := newResolver(snapshot, document, symbol.Filter{}).scopeOf(item)
 	ops := slices.Collect(s.Signature().Ops())
 	slices.Reverse(ops)
-	if m, ok := items[i].(*syntax.Module); ok {
+	if m, ok := item.(*syntax.Module); ok {
 		for _, node := range m.Body {
 			s.bind(node)
 		}

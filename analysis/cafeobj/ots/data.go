@@ -108,3 +108,29 @@ func Statement(signature *term.Signature, e *module.Equation) *term.Term {
 	}
 	return signature.Formula(term.Implies, e.Condition, formula)
 }
+
+// AllConstructors returns those of data and of states. The result must not be changed.
+func (s *System) AllConstructors() []*term.Op { return s.constructors }
+
+// IsConstructor reports whether an operator is one of those.
+func (s *System) IsConstructor(op *term.Op) bool { return slices.Contains(s.constructors, op) }
+
+// IsBuilt reports whether a term shows which kind of value it is.
+func (s *System) IsBuilt(value *term.Term) bool {
+	return value.Op == term.Literal || value.Is(term.Successor) || value.Is(term.True) || value.Is(term.False) || s.IsConstructor(value.Op) ||
+		value.Is(term.Add) && slices.ContainsFunc(value.Args, func(arg *term.Term) bool { return arg.Op == term.Literal })
+}
+
+// IsSmaller reports whether constructors build whole around part.
+func (s *System) IsSmaller(part, whole *term.Term) bool {
+	if !s.IsBuilt(whole) {
+		return false
+	}
+	// What is joined to it must not be able to be nothing.
+	isSomething := func(arg *term.Term) bool {
+		return whole.Op.Identity == nil || arg != part && !arg.Equal(part) && !whole.Op.Identity.Sort.Leq(arg.Sort)
+	}
+	return slices.ContainsFunc(whole.Args, func(arg *term.Term) bool {
+		return arg.Equal(part) && slices.ContainsFunc(whole.Args, isSomething) || s.IsSmaller(part, arg)
+	})
+}

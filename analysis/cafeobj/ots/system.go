@@ -26,8 +26,9 @@ type System struct {
 	// defining holds the executable equations by the operator on top of their left side.
 	defining map[*term.Op][]*module.Equation
 	// inPatterns marks the operators that some left side looks for below its top.
-	inPatterns map[*term.Op]bool
-	mentioned  map[*term.Op]bool
+	inPatterns   map[*term.Op]bool
+	mentioned    map[*term.Op]bool
+	constructors []*term.Op
 }
 
 // Recognise finds the transition system of a module.
@@ -57,9 +58,11 @@ func Recognise(m *module.Module) *System {
 	// the state: an observer of the real system returns it.
 	for _, candidate := range slices.Backward(candidates) {
 		if !slices.ContainsFunc(candidates, func(other *System) bool { return other != candidate && other.observes(candidate.State) }) {
-			return candidate
+			s = candidate
+			break
 		}
 	}
+	s.constructors = append(s.Constructors(), s.stateConstructors()...)
 	return s
 }
 
@@ -128,9 +131,9 @@ func (s *System) isMachine() bool {
 	}))
 }
 
-// StateConstructors returns the initial states and the actions, but for those
+// stateConstructors returns the initial states and the actions, but for those
 // that equations define by others.
-func (s *System) StateConstructors() []*term.Op {
+func (s *System) stateConstructors() []*term.Op {
 	return slices.DeleteFunc(slices.Collect(s.Module.Signature().Ops()), func(op *term.Op) bool {
 		if s.State == nil || op.Role != term.NoRole || !op.Ranks[0].Result.SameKind(s.State) {
 			return true

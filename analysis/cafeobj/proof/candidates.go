@@ -164,7 +164,6 @@ func (m *material) patterns(lemma *Lemma) (patterns []*term.Term) {
 	if normal, err := g.reducer.Reduce(statement); err == nil {
 		forms = append(forms, normal)
 	}
-	isDecision := func(t *term.Term) bool { return t.Op == term.Decision }
 	for _, form := range forms {
 		for sub := range form.Subterms() {
 			if len(sub.Args) > 0 && !sub.Op.Role.IsConnective() && sub.Contains((*term.Term).IsVariable) &&

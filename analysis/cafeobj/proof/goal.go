@@ -185,15 +185,25 @@ func (g *Goal) rootOf(state *term.Term) (root *term.Term, steps int) {
 }
 
 // Proves reports whether the goal concludes the lemma, or part of it does.
-func (g *Goal) Proves(lemma *Lemma) bool {
-	if lemma.Predicate != nil {
-		return g.Conclusion.Contains(lemma.isCitedBy)
+func (g *Goal) Proves(lemma *Lemma) bool { return g.concludedAt(lemma) != nil }
+
+// concludedAt returns the arguments at which it does, or nil. It may say the
+// lemma by its name or in full.
+func (g *Goal) concludedAt(lemma *Lemma) []*term.Term {
+	for sub := range g.Conclusion.Subterms() {
+		if lemma.isCitedBy(sub) {
+			return sub.Args
+		}
 	}
-	if !g.Context.Shares(lemma.system.Module) {
-		return false
+	if _, conclusion := premisesOf(lemma.Statement); g.Context.Shares(lemma.system.Module) && (lemma.Predicate == nil || lemma.State < 0) {
+		// At a computed value it is a use of the lemma, and no case of its proof.
+		isComputed := func(t *term.Term) bool { return !g.System.IsBuilt(t) && !g.System.IsArbitrary(t.Op) }
+		args := g.Match(conclusion, lemma.Variables, g.Conclusion)
+		if !slices.ContainsFunc(args, func(arg *term.Term) bool { return arg != nil && arg.Contains(isComputed) }) {
+			return args
+		}
 	}
-	_, conclusion := premisesOf(lemma.Formula)
-	return g.Match(conclusion, lemma.Variables, g.Conclusion) != nil
+	return nil
 }
 
 // Cites reports whether the lemma's predicate is among the goal's premises,
@@ -222,7 +232,17 @@ func (g *Goal) isHypothesis(formula *term.Term) bool {
 }
 
 // admits reports whether an instance may be assumed. An invariant is known
-// only at the earlier state, and nothing may be used to prove itself.
+// only at the earlier state, and a lemma in its own proof only on smaller data.
 func (g *Goal) admits(instance *Instance) bool {
-	return g.Kind == Step && instance.Lemma.State >= 0 || !g.Proves(instance.Lemma) || g.Kind == Stateless && g.isHypothesis(instance.Formula)
+	own := g.concludedAt(instance.Lemma)
+	if own == nil || g.Kind == Step && instance.Lemma.State >= 0 {
+		return true
+	}
+	// The induction is on the first argument that a constructor has taken apart.
+	for i, arg := range own {
+		if arg != nil && len(arg.Args) > 0 && instance.Lemma.State < 0 && g.System.IsBuilt(arg) {
+			return g.System.IsSmaller(instance.Args[i], arg)
+		}
+	}
+	return false
 }

@@ -169,6 +169,8 @@ type Instance struct {
 	Args  []*term.Term
 	// Formula is the premise to write.
 	Formula *term.Term
+	// Equation, unless nil, is to be assumed in its place.
+	Equation *rewrite.Equation
 
 	value *term.Term // its normal form in the goal's passage
 	// matched counts the lemma's terms that were found in the goal.

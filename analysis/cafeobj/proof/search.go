@@ -2,6 +2,7 @@ package proof
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -31,9 +32,9 @@ type Use struct {
 }
 
 // Uses returns, for lemmas given best first, each lemma's best instance that
-// closes the goal; failing that, a smallest set of instances that does; and
-// then each other lemma's best instance that says anything.
-func (g *Goal) Uses(lemmas []*Lemma) ([]Use, error) {
+// closes the goal; failing that, a smallest set of instances that does, as
+// premises or else as equations; and then each other lemma's best instance that says anything.
+func (g *Goal) Uses(ctx context.Context, lemmas []*Lemma) ([]Use, error) {
 	residue, err := g.Residue()
 	if err != nil {
 		return nil, err
@@ -57,6 +58,11 @@ func (g *Goal) Uses(lemmas []*Lemma) ([]Use, error) {
 		}
 		if len(closing) > 0 {
 			break
+		}
+	}
+	if len(closing) == 0 {
+		if instances := g.rewriting(ctx, lemmas); instances != nil {
+			closing = []Use{{instances, true}}
 		}
 	}
 	return append(closing, s.others(closing)...), nil

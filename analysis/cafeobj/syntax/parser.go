@@ -24,7 +24,7 @@ func Parse(file *source.File, commentLike ...string) *File {
 			tree.Outline = append(tree.Outline, item)
 		}
 	}
-	tree.Diagnostics = p.diagnostics
+	tree.Goals, tree.Diagnostics = p.goals, p.diagnostics
 	return tree
 }
 
@@ -36,6 +36,7 @@ type parser struct {
 	diagnostics []source.Diagnostic
 	// flawed is set by an error that the current statement survived.
 	flawed bool
+	goals  []*Tactic
 	// selected is the module that was last selected.
 	selected          ModuleExpr
 	acceptsCongruence bool

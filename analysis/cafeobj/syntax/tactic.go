@@ -13,6 +13,7 @@ func (p *parser) tactic() Node {
 			goal.NonExec, tactic.Goals = true, append(tactic.Goals, goal)
 		}
 		p.expect("}")
+		p.goals = append(p.goals, tactic)
 	} else {
 		p.skipLine()
 		tactic.Words = p.tokens[start+1 : p.at]

@@ -7,7 +7,11 @@
 // tool or run a program are skipped, never run.
 package syntax
 
-import "lemmata/analysis/source"
+import (
+	"sort"
+
+	"lemmata/analysis/source"
+)
 
 // File is a parsed file.
 type File struct {
@@ -16,7 +20,9 @@ type File struct {
 	Items  []Node
 	// Outline holds the items that decide what a name means further down: the
 	// modules, views, inputs and selections.
-	Outline     []Node
+	Outline []Node
+	// Goals holds the `:goal` commands, wherever they stand.
+	Goals       []*Tactic
 	Diagnostics []source.Diagnostic
 	// CommentLike lists the known operator keywords that open like a comment.
 	CommentLike []string
@@ -29,6 +35,11 @@ func (f *File) Words() map[string]bool { return f.words() }
 
 // Node is a command or a declaration.
 type Node interface{ Span() source.Span }
+
+// NodeAt returns the last of some nodes that starts at or before an offset, or else the first.
+func NodeAt(nodes []Node, offset int) Node {
+	return nodes[max(0, sort.Search(len(nodes), func(i int) bool { return nodes[i].Span().Start > offset })-1)]
+}
 
 // Extent is where a node stands, its final period included.
 type Extent source.Span

@@ -139,7 +139,7 @@ func (a *findings) findLemmas(ctx context.Context) (*proof.Goal, error) {
 	if err != nil {
 		return nil, err
 	}
-	uses, err := goal.Uses(ranking.order)
+	uses, err := goal.Uses(ctx, ranking.order)
 	if err != nil {
 		return nil, err
 	}
@@ -166,6 +166,13 @@ func (a *findings) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof
 	if goal.System != a.study.system {
 		lemmas = proof.Lemmas(goal.System)
 	}
+	lemmas = slices.Clip(lemmas)
+	for _, stated := range a.experience.stated {
+		if statement := goal.Context.Translate(stated.Statement, stated.Home); statement != nil && stated.Predicate == nil {
+			lemmas = append(lemmas, proof.NewLemma(goal.System, stated.Name, statement))
+			lemmas[len(lemmas)-1].Home = stated.Home
+		}
+	}
 	proved := derives(goal, lemmas)
 	lemmas = slices.DeleteFunc(slices.Clone(lemmas), func(lemma *proof.Lemma) bool {
 		verdict, cited := a.study.verdict(lemma), lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
@@ -183,15 +190,23 @@ func (a *findings) lemmaSuggestion(ctx context.Context, goal *proof.Goal, use pr
 		if !slices.Contains(names, instance.Lemma.Name) {
 			names, s.Reasons = append(names, instance.Lemma.Name), append(s.Reasons, ranking.reasons[instance.Lemma]...)
 		}
-		texts, premises = append(texts, instance.Formula.String()), append(premises, asPremise(goal, instance.Formula))
+		if texts = append(texts, instance.Formula.String()); instance.Equation == nil {
+			premises = append(premises, asPremise(goal, instance.Formula))
+		} else {
+			s.Edits = append(s.Edits, insertAssumption(a.Goal, instance.Equation.Declaration()))
+		}
 	}
 	s.Name, s.Text = strings.Join(names, nameSeparator), strings.Join(texts, " and ")
-	s.Edits = addPremises(a.Goal, goal, premises)
+	s.Title = "Use " + s.Text
+	if len(premises) > 0 {
+		s.Edits = addPremises(a.Goal, goal, premises)
+	} else if s.Title = "Rewrite by " + s.Text; a.Goal.Index+1 < len(a.Goal.Script.Reductions()) {
+		return s, false // the goals below it would assume it too
+	}
 	outcomes, ok := a.retry(ctx, s.Edits)
 	if !ok || outcomes[0][a.Goal.Index].Status == proof.Undecided {
 		return s, false
 	}
-	s.Title = "Use " + s.Text
 	switch isTrue := outcomes[0][a.Goal.Index].Status == proof.Closed; {
 	case isTrue && use.Closes:
 		s.Closes, s.Title = true, s.Title+": closes this goal"

@@ -33,7 +33,7 @@ func splitPassage(reduction workspace.Reduction, split proof.Split) []source.Edi
 	file, passage, command := reduction.File(), reduction.Script.Passage, reduction.Command
 	outer := file.Indent(passage.Start)
 	assume := func(c proof.Case) source.Edit {
-		return insertAssumption(reduction, "eq "+c.Assumption.String()+" .")
+		return insertAssumption(reduction, c.Assumption.Declaration())
 	}
 	var others []source.Edit
 	for _, other := range reduction.Script.Reductions() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"lemmata/analysis/cafeobj/audit"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/workspace"
@@ -18,6 +19,8 @@ type experience struct {
 	// finished holds the closed goals that use a lemma: MaSh's training data.
 	finished []precedent
 	derived  advice.Derivations
+	// stated holds the goals of CITP scripts.
+	stated []*audit.Lemma
 }
 
 type experienceKey struct {
@@ -88,6 +91,7 @@ func (r *request) experienceFor(ctx context.Context, s *study) (*experience, err
 			e.finished = append(e.finished, precedent{u, advice.Place{File: goal.File().Path, Line: goal.Line(), Name: u.name}})
 		}
 	}
+	e.stated = r.Snapshot.TacticGoals(r.Snapshot.Neighbours(s.system.Module.Path, key.path))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
