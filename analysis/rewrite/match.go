@@ -61,7 +61,7 @@ func (r *Reducer) matchFree(p *pattern, t *term.Term, b bindings) bool {
 		}
 		b[p.slot] = t
 		r.trail = append(r.trail, &b[p.slot])
-		return t.Sort.Leq(p.leaf.Sort)
+		return t.Sort.Leq(p.leaf.Sort) && (t.Op.Role != term.If || !yieldsLiteral(t))
 	case p.op != t.Op:
 		return false
 	case p.leaf != nil:
@@ -258,4 +258,10 @@ func (r *Reducer) Matches(p Pattern, t *term.Term) (matches [][]*term.Term) {
 		})
 	})
 	return matches
+}
+
+// yieldsLiteral reports whether a branch of an `if` is a literal. The interpreter
+// binds no variable to such a term.
+func yieldsLiteral(t *term.Term) bool {
+	return t.Op == term.Literal || t.Is(term.If) && slices.ContainsFunc(t.Args[1:], yieldsLiteral)
 }

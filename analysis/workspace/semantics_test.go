@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"lemmata/analysis/cafeobj/audit"
 	"lemmata/analysis/source"
 	"lemmata/analysis/workspace"
 )
@@ -18,9 +20,11 @@ import (
 func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 // In testdata, a reduction is followed by `--> result`, and a line that draws
-// a diagnostic by `-- want code: part of the message`.
+// a diagnostic by `-- want code: part of the message`. A line `-- verdict name:
+// status` is what the audit must say of a lemma.
 var (
 	wantResult     = regexp.MustCompile(`--> (.*?)(?:  -- want.*)?$`)
+	wantVerdict    = regexp.MustCompile(`(?m)^-- verdict (\S+): (\w+)$`)
 	wantDiagnostic = regexp.MustCompile(`-- want ([\w-]+): (.*)$`)
 )
 
@@ -77,6 +81,12 @@ func TestAnnotatedFiles(t *testing.T) {
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("results by line (-want +got):\n%s", diff)
+			}
+			for _, m := range wantVerdict.FindAllStringSubmatch(file.Text, -1) {
+				i := slices.IndexFunc(checked.Audit.Order, func(v *audit.Verdict) bool { return v.Name == m[1] })
+				if i < 0 || string(checked.Audit.Order[i].Status) != m[2] {
+					t.Errorf("%s is not %s", m[1], m[2])
+				}
 			}
 		})
 	}

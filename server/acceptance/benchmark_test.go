@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"lemmata/server/lsp/lsptest"
+
 	"go.lsp.dev/protocol"
 )
 
@@ -22,14 +24,17 @@ func reportPercentiles(b *testing.B, suffix string, times []time.Duration) {
 
 // BenchmarkCheck compares CPU time with the interpreter's, turn by turn.
 func BenchmarkCheck(b *testing.B) {
-	for _, name := range []string{"SCP", "NSLPK", "A-Anderson", "SDS"} {
+	for _, name := range []string{"NSLPK", "SDS", "MCS", "ABP", "PACE", "TLS"} {
 		b.Run(name, func(b *testing.B) {
 			p := corpusCase(b, name)
 			var ours, theirs time.Duration
 			for b.Loop() {
-				ours += p.lemmata(append([]string{"check", "--no-explore"}, p.Load...)...).cpu
-				_, cpu := cafeobj(b, p.texts()...)
-				theirs += cpu
+				checked := p.lemmata(append([]string{"check", "--no-explore"}, p.Load...)...)
+				// It is stopped once it has taken longer than any ratio that is aimed at.
+				results, cpu, _ := cafeobjWithin(b, max(20*time.Second, 130*checked.cpu), p.texts()...)
+				ours, theirs = ours+checked.cpu, theirs+cpu
+				b.ReportMetric(float64(checked.kilobytes>>10), "MB")
+				b.ReportMetric(100*float64(len(results))/float64(len(p.Reds)), "%-done-by-cafeobj")
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(milliseconds(ours)/float64(b.N), "ms-cpu")
@@ -55,7 +60,7 @@ func BenchmarkLemmaActions(b *testing.B) {
 					goals := p.removeLemmas()
 					p.Load = append(p.Load, goals[len(goals)-1].File)
 					editor, stop := p.edit()
-					for _, d := range editor.Diagnostics(p.path(p.proof())) {
+					for _, d := range lsptest.OpenGoals(editor.Diagnostics(p.path(p.proof()))) {
 						start := time.Now()
 						if actions := editor.Actions(p.path(p.proof()), d.Range.Start, trigger); !strings.HasSuffix(actions[0].Title, "closes this goal") {
 							b.Errorf("%s: %s", name, actions[0].Title)
@@ -82,7 +87,7 @@ func BenchmarkFirstConjecture(b *testing.B) {
 			for b.Loop() {
 				start := time.Now()
 				editor, stop := p.edit()
-				at := editor.Diagnostics(p.path(p.proof()))[0].Range.Start
+				at := lsptest.OpenGoals(editor.Diagnostics(p.path(p.proof())))[0].Range.Start
 				if title := editor.Actions(p.path(p.proof()), at, protocol.CodeActionTriggerKindInvoked)[0].Title; !strings.Contains(title, "Conjecture") {
 					b.Error(title)
 				}

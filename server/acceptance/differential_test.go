@@ -83,7 +83,7 @@ func TestDamagedProofs(t *testing.T) {
 }
 
 func TestExamples(t *testing.T) {
-	for _, name := range []string{"tas", "qlock", "scp"} {
+	for _, name := range []string{"tas", "qlock", "scp", "lists"} {
 		t.Run(name, func(t *testing.T) {
 			p := example(t, name)
 			p.agree()

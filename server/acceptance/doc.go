@@ -1,5 +1,5 @@
 // Package acceptance tests and times the built program against what is outside
-// the repository: the corpus, the real CafeOBJ interpreter and a real Neovim.
+// the repository: the corpus, the real CafeOBJ interpreter and the real editors.
 //
 // Its tests need the build tag `acceptance`, the corpus in the folder that
 // LEMMATA_CORPUS names and the corpus's open_goals.py on PATH. They fail, and

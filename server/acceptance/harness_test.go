@@ -47,12 +47,14 @@ type project struct {
 	t      testing.TB
 	folder string
 	server int // its process id
+	// cited has the lemmas that have been removed from each goal.
+	cited map[place][]string
 	// Load lists the files in the order that the interpreter reads them.
 	Load      []string
 	ParseOnly []string `json:"parse_only"`
 	Reds      []struct {
-		File, Result, Sort string
-		Line               int
+		File, Result, Sort, Term string
+		Line                     int
 	}
 }
 
@@ -103,26 +105,42 @@ type place struct {
 
 // removeLemmas takes the lemma instances out, and returns the goals that had one.
 func (p *project) removeLemmas() (goals []place) {
+	p.cited = map[place][]string{}
 	for _, name := range p.Load {
 		if output, err := exec.Command("open_goals.py", p.path(name), p.path(name), p.path("answers.json")).CombinedOutput(); err != nil {
 			p.t.Fatalf("%v\n%s", err, output)
 		}
-		var answers struct{ Goals []place }
+		var answers struct {
+			Goals []struct {
+				Line    int
+				Removed []struct{ Instance string }
+			}
+		}
 		if err := json.Unmarshal([]byte(p.read("answers.json")), &answers); err != nil {
 			p.t.Fatal(err)
 		}
 		for _, goal := range answers.Goals {
-			goals = append(goals, place{name, goal.Line})
+			at := place{name, goal.Line}
+			goals = append(goals, at)
+			for _, removed := range goal.Removed {
+				lemma, _, _ := strings.Cut(removed.Instance, "(")
+				p.cited[at] = append(p.cited[at], strings.TrimSpace(lemma))
+			}
 		}
 	}
 	return goals
+}
+
+type reduction struct {
+	place
+	Result, Sort string
 }
 
 // answer is what any command prints with --json.
 type answer struct {
 	Diagnostics []struct {
 		place
-		Code, Message string
+		Severity, Code, Message string
 	}
 	Goals []struct {
 		place
@@ -132,11 +150,9 @@ type answer struct {
 			Closes           bool
 		}
 	}
-	Reductions []struct {
-		place
-		Result, Sort string
-	}
-	Scores []struct {
+	Reductions []reduction
+	Invariants []struct{ Name, Status string }
+	Scores     []struct {
 		Query, Selector string
 		MRR             float64
 	}
@@ -148,7 +164,9 @@ type answer struct {
 
 func (p *project) lemmata(args ...string) (a answer) {
 	p.t.Helper()
-	command := exec.Command(binary, append(args, "--json")...)
+	ctx, cancel := context.WithTimeout(background, 2*time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, binary, append(args, "--json")...)
 	var stderr bytes.Buffer
 	command.Dir, command.Stderr = p.folder, &stderr
 	output, err := command.Output()
@@ -162,6 +180,17 @@ func (p *project) lemmata(args ...string) (a answer) {
 
 func cpuOf(command *exec.Cmd) time.Duration {
 	return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+}
+
+// warnings counts the errors and warnings by their codes.
+func (a answer) warnings() map[string]int {
+	counts := map[string]int{}
+	for _, d := range a.Diagnostics {
+		if d.Severity == "error" || d.Severity == "warning" {
+			counts[d.Code]++
+		}
+	}
+	return counts
 }
 
 func (a answer) open() (goals []place) {
@@ -182,21 +211,30 @@ var (
 // cafeobj gives texts to the real interpreter, and returns the result of each `red`.
 func cafeobj(t testing.TB, texts ...string) (results []string, cpu time.Duration) {
 	t.Helper()
+	results, cpu, finished := cafeobjWithin(t, 3*time.Minute, texts...)
+	if !finished {
+		t.Fatalf("cafeobj has given only %d results in three minutes", len(results))
+	}
+	return results, cpu
+}
+
+func cafeobjWithin(t testing.TB, limit time.Duration, texts ...string) (results []string, cpu time.Duration, finished bool) {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "input.cafe")
 	if err := os.WriteFile(path, []byte(cafeInMaudeOnly.ReplaceAllString(strings.Join(texts, "\n"), "")+"\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, "cafeobj", "-batch", path)
 	output, err := command.CombinedOutput()
-	if err != nil || bytes.Contains(output, []byte("[Error]")) {
+	if ctx.Err() == nil && (err != nil || bytes.Contains(output, []byte("[Error]"))) {
 		t.Fatalf("cafeobj: %v\n%s", err, output[max(0, len(output)-2000):])
 	}
 	for _, match := range interpreterSays.FindAllSubmatch(output, -1) {
 		results = append(results, strings.TrimSuffix(strings.TrimPrefix(string(match[1]), "("), ")"))
 	}
-	return results, cpuOf(command)
+	return results, cpuOf(command), ctx.Err() == nil
 }
 
 func (p *project) texts() (texts []string) {

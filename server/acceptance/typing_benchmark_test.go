@@ -87,7 +87,7 @@ func BenchmarkTyping(b *testing.B) {
 			p.removeLemmas()
 			editor, _ := p.edit()
 			t := typist{b, editor, p.path(p.proof()), map[string][]time.Duration{}}
-			goals := editor.Diagnostics(t.path)
+			goals := lsptest.OpenGoals(editor.Diagnostics(t.path))
 			names := positionsOf(editor.Text(t.path), `red\s+(inv|mutex)`)
 			t.session(func(n int) protocol.Position {
 				at := goals[n/10%len(goals)].Range.End

@@ -34,7 +34,7 @@ func TestAPVSActionAddsAStepAndLeavesTheGoalOpen(t *testing.T) {
 			editor.Apply(action.Edit)
 		}
 	}
-	if want := "%|- climb_together : PROOF\n%|- (then (skeep) (rewrite \"dist_shift\") (postpone))\n%|- QED\n"; !strings.Contains(editor.Text(path), want) {
+	if want := "%|- climb_together : PROOF\n%|- (then (skeep) (rewrite \"dist_shift\") (postpone))\n%|- QED climb_together\n"; !strings.Contains(editor.Text(path), want) {
 		t.Fatalf("got\n%s", editor.Text(path))
 	}
 	if got := awaitCount(editor, path, 3)[0].Range.Start; got != editor.Find(path, "(postpone)") {

@@ -131,6 +131,14 @@ func (s *session) run(line string) []string {
 		return each(hints, func(h protocol.InlayHint) string { return fmt.Sprint(h.Position.Line+1, " ", h.Label) })
 	case "codeLens":
 		return each(ask[[]protocol.CodeLens](s, method, nil), func(l protocol.CodeLens) string { return s.here(l.Range) + ": " + l.Command.Title })
+	case "diagnostics":
+		return each(s.editor.Diagnostics(s.path), func(d protocol.Diagnostic) string { return fmt.Sprint(d.Range.Start.Line+1, " ", d.Code) })
+	case "actions":
+		return each(s.editor.Actions(s.path, s.at, protocol.CodeActionTriggerKindInvoked), func(a *protocol.CodeAction) string { return a.Title })
+	case "apply":
+		return s.apply(argument)
+	case "text":
+		return strings.Split(strings.TrimSpace(strings.SplitN(s.editor.Text(s.path), "\n", int(s.at.Line)+1)[s.at.Line]), "\n")
 	case "tokens":
 		return s.tokens()
 	case "rename":
@@ -139,6 +147,22 @@ func (s *session) run(line string) []string {
 		s.t.Fatalf("no command %s", words[0])
 	}
 	return nil
+}
+
+// apply chooses the action whose title has some words.
+func (s *session) apply(words string) []string {
+	actions := s.editor.Actions(s.path, s.at, protocol.CodeActionTriggerKindInvoked)
+	for _, action := range actions {
+		if strings.Contains(action.Title, words) {
+			var resolved protocol.CodeAction
+			if _, err := s.editor.Conn.Call(s.t.Context(), "codeAction/resolve", action, &resolved); err != nil {
+				return []string{err.Error()}
+			}
+			s.editor.Apply(resolved.Edit)
+			return nil
+		}
+	}
+	return append(each(actions, func(a *protocol.CodeAction) string { return a.Title }), "and none of these")
 }
 
 func (s *session) here(r protocol.Range) string {

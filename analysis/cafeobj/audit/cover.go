@@ -16,6 +16,8 @@ import (
 const (
 	maxBranches = 50_000
 	maxGaps     = 256
+	// maxUnfolded is how many splits on constructors one branch may have.
+	maxUnfolded = 24
 )
 
 // coverage is how some cases cover the arguments of a lemma.
@@ -23,6 +25,8 @@ type coverage struct {
 	// needed marks the cases that some arguments fall under first.
 	needed []bool
 	gaps   []gap
+	// lopsided is the only split without its empty side, in a proof that writes such sides out.
+	lopsided *goal
 	// closed names the sorts that were split by their constructors.
 	closed []string
 	// obscure says why it is not known whether they cover all, if it is not.
@@ -46,10 +50,13 @@ type analysis struct {
 	signature *term.Signature
 	overruled Sorts
 	// store makes equal conditions the same pointer.
-	store      *term.Store
-	names      map[string]string
-	splittable map[*term.Sort]bool
-	branches   int
+	store              *term.Store
+	names              map[string]string
+	splittable         map[*term.Sort]bool
+	branches, unfolded int
+	// sides has the branches of the splits with passages on both, and oneSided the other splits.
+	sides    []*facts
+	oneSided []goal
 }
 
 // goal is a condition of a case that is yet to be shown.
@@ -88,7 +95,12 @@ func cover(ctx context.Context, theory *Theory, overruled Sorts, cases [][]condi
 			candidates[i].goals = append(candidates[i].goals, a.prepared(goal{condition: c, of: i}))
 		}
 	}
-	a.run(func() { a.explore(&facts{analysis: a}, candidates, nil) })
+	a.run(func() {
+		a.explore(&facts{analysis: a}, candidates, nil)
+		if len(a.gaps) == 0 && len(a.oneSided) == 1 && slices.ContainsFunc(a.sides, (*facts).areContradictory) {
+			a.lopsided = &a.oneSided[0]
+		}
+	})
 	return a.coverage
 }
 
@@ -131,13 +143,24 @@ func (a *analysis) explore(f *facts, candidates []candidate, beside *goal) {
 			return
 		}
 		if blocked != nil {
+			if a.unfolded++; a.unfolded > maxUnfolded {
+				panic(&rewrite.Undecided{Reason: fmt.Sprintf("a case needs more than %d splits on constructors", maxUnfolded)})
+			}
 			for _, value := range a.values(blocked.term.Sort, blocked.like) {
 				a.explore(f.with(a.equality(blocked.term, value)), candidates, inherit(blocked.goal, beside))
 			}
+			a.unfolded--
 			return
 		}
 		// Most proofs are trees, whose splits need no reasoning.
-		if pivot := candidates[0].goals[0]; simplified || a.isDenied(pivot, candidates) {
+		pivot := candidates[0].goals[0]
+		denied := a.isDenied(pivot, candidates)
+		if denied {
+			a.sides = append(a.sides, f.with(pivot.Literal), f.with(rewrite.Literal{Atom: pivot.Atom, Positive: !pivot.Positive}))
+		} else if !simplified && !pivot.implicit {
+			a.oneSided = append(a.oneSided, pivot)
+		}
+		if simplified || denied {
 			a.split(f, candidates, inherit(pivot, beside))
 			return
 		}

@@ -83,6 +83,13 @@ func (s *auditing) goalFor(ctx context.Context, c condition, theory *Theory) *Le
 // findings has a message for each case whose constants are not arbitrary, one for
 // all cases of the induction that are missing, and one for each that has gaps.
 func (c *covered) findings(v *Verdict, cases []Placed) (findings []finding) {
+	if c.lopsided != nil {
+		beside := cases[c.lopsided.of]
+		d := source.Hintf(beside.At(c.lopsided.span), source.MissingCase,
+			"this is the only split in the proof of `%s` with no passage for its other side; the assumptions rule that side out, so the proof stands", v.Name)
+		d.Severity = source.Info
+		return []finding{{d, beside}}
+	}
 	var order []string
 	groups := map[string][]*writer{}
 	for _, g := range c.gaps {

@@ -97,7 +97,9 @@ func (w *writer) freshName(constant *term.Term) string {
 	if i, err := strconv.Atoi(strings.TrimPrefix(constant.Text, "$")); err == nil {
 		stem = strings.ToLower(w.lemma.Variables[i].Text)
 	}
-	stem = cmp.Or(w.names[constant.Text], stem)
+	if name := w.names[constant.Text]; name != "" && w.theory.Module.Named(name) == nil { // else it was a variable
+		stem = name
+	}
 	for n, name := 1, stem; ; n, name = n+1, stem+strconv.Itoa(n) {
 		isTaken := slices.ContainsFunc(w.constants, func(other *term.Term) bool { return other.Text == name })
 		if m := w.theory.Module; !isTaken && m.Named(name) == nil && (!m.Signature().IsKeyword(name) || w.isDeclared(name, constant.Sort)) {

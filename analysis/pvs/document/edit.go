@@ -25,12 +25,15 @@ func (d *Document) AddSteps(f *Formula, goal Goal, commands ...proof.Form) sourc
 	if goal.Step >= 0 {
 		strategy = proof.Strategy{f.Saved.Strategy.Form()}.Before(f.Steps[goal.Step], commands...)
 	}
-	indent := file.Indent(f.Span.Start)
+	indent, end := file.Indent(f.Span.Start), "QED"
 	if len(d.Scripts) > 0 {
-		indent = file.Indent(d.Scripts[0].Span.Start)
+		model := d.Scripts[0]
+		if indent = file.Indent(model.Span.Start); strings.Contains(file.Slice(file.LineSpan(file.Line(model.Span.End))), "QED "+model.Names[0]) {
+			end += " " + f.Name
+		}
 	}
 	prefix := "\n" + indent + proof.Marker + " "
-	text := prefix + strings.Join(slices.Concat([]string{f.Name + " : PROOF"}, strategy.Form().Lines(), []string{"QED"}), prefix)
+	text := prefix + strings.Join(slices.Concat([]string{f.Name + " : PROOF"}, strategy.Form().Lines(), []string{end}), prefix)
 
 	// A script must have its lines to itself.
 	line := file.LineSpan(file.Line(f.Span.End))

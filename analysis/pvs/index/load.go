@@ -136,7 +136,7 @@ func (x *Index) sketch(ctx context.Context) error {
 			f.record, updated.Context, updated.Contents = &updated, context, make([]*Content, len(f.Outlines))
 			x.Digested++
 			for i, t := range linked.theories {
-				jobs = append(jobs, func() { updated.Contents[i] = ContentOf(t) })
+				jobs = append(jobs, func() { updated.Contents[i] = ContentOf(t, nil) })
 			}
 		}
 	}

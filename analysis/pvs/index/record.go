@@ -69,14 +69,19 @@ type Definition struct {
 	Sketch term.Sketch
 }
 
-// ContentOf sketches a theory.
-func ContentOf(t *theory.Theory) *Content {
+// ContentOf sketches a theory. known, unless nil, returns the sketches that need not be made again.
+func ContentOf(t *theory.Theory, known func(position int) term.Sketch) *Content {
 	file, decls := t.Syntax()
 	content := &Content{}
 	sketches := make([]term.Sketch, len(decls))
 	_ = parallel.Each(context.Background(), len(decls), func(position int) {
 		if decl := decls[position]; decl.Name != "" && decl.Kind != syntax.Variable && decl.Kind != syntax.Importing {
-			sketches[position] = slices.Clone(t.Sketch(position))
+			if known != nil {
+				sketches[position] = known(position)
+			}
+			if sketches[position] == nil {
+				sketches[position] = slices.Clone(t.Sketch(position))
+			}
 		}
 	})
 	for position, decl := range decls {

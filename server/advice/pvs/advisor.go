@@ -40,7 +40,8 @@ type Advisor struct {
 	holdings  *lru.Cache[string, *holding]
 	documents *lru.Cache[string, *opened]
 	// latest is the only linking that is kept, since each holds on to its catalogue.
-	latest atomic.Pointer[linking]
+	latest     atomic.Pointer[linking]
+	latestDesk atomic.Pointer[desk]
 }
 
 // New returns an advisor whose background work ends with ctx. It calls tell
@@ -99,8 +100,7 @@ type loading struct {
 func (a *Advisor) holdingFor(folder string, configured []string) *holding {
 	h := &holding{places: install.Find(folder, configured)}
 	if h.places.Prelude == "" {
-		a.tellOnce("The PVS prelude was not found, so lemmas come only from the workspace and the libraries named. " +
-			"Put pvs on PATH, or name PVS's lib folder and NASALib in PVS_LIBRARY_PATH, --library or the setting `libraries`.")
+		a.tellOnce("The PVS prelude was not found: set PVS_LIBRARY_PATH.") // any longer, and Neovim waits for a key
 	}
 	if !slices.ContainsFunc(h.places.Roots, func(root string) bool { return index.IsSearched(root, folder) }) {
 		h.more = []string{folder}

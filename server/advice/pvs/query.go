@@ -1,8 +1,10 @@
 package pvs
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -22,17 +24,28 @@ type desk struct {
 	library *selectors.Library
 	// own are the file's theories.
 	own []*shelf
+	// meanings has the file's declarations but for its formulas, which is all that
+	// a sketch depends on besides its own text. described is by that text.
+	meanings  string
+	described map[string]*selectors.Description
 }
 
-// newDesk with no file is the catalogue as it is.
-func (c *catalogue) newDesk(tree *syntax.File, theories []*theory.Theory) *desk {
-	d := &desk{catalogue: c, library: c.library}
-	if tree == nil {
-		return d
+// newDesk takes from an older one, unless that is nil, what an edit has not changed.
+func (c *catalogue) newDesk(theories []*theory.Theory, older *desk) *desk {
+	d := &desk{catalogue: c, described: map[string]*selectors.Description{}}
+	keys := d.identify(theories)
+	if older == nil || older.catalogue != c || older.meanings != d.meanings {
+		older = &desk{}
 	}
 	changed, next := map[selectors.ID]*selectors.Fact{}, selectors.ID(len(c.library.Facts))
 	for n, t := range theories {
-		s := &shelf{Entry: &index.Entry{Theory: t, Content: index.ContentOf(t), File: tree.Source}}
+		file, _ := t.Syntax()
+		s := &shelf{Entry: &index.Entry{Theory: t, File: file, Content: index.ContentOf(t, func(position int) term.Sketch {
+			if known := older.described[keys[n][position]]; known != nil {
+				return known.Sketches[0]
+			}
+			return nil
+		})}}
 		saved := c.savedAs(t)
 		s.place, s.dependents, s.Proofs = saved.place, saved.dependents, saved.Proofs
 		if saved.Theory == nil || slices.ContainsFunc(d.own, func(other *shelf) bool { return other.place == s.place }) {
@@ -43,7 +56,9 @@ func (c *catalogue) newDesk(tree *syntax.File, theories []*theory.Theory) *desk 
 			unused[c.library.Facts[id].Name] = id
 		}
 		for i := range s.Facts {
-			fact := s.newFact(i, nil)
+			key := keys[n][s.Facts[i].Position]
+			fact := s.newFact(i, older.described[key])
+			d.described[key] = fact.Description
 			id, known := unused[fact.Name]
 			if delete(unused, fact.Name); known {
 				fact.Cites, fact.Steps = c.library.Facts[id].Cites, c.library.Facts[id].Steps
@@ -58,6 +73,24 @@ func (c *catalogue) newDesk(tree *syntax.File, theories []*theory.Theory) *desk 
 	}
 	d.library = c.library.With(changed)
 	return d
+}
+
+// identify sets the meanings, and returns a key for each declaration of each theory.
+func (d *desk) identify(theories []*theory.Theory) (keys [][]string) {
+	var meanings strings.Builder
+	for _, t := range theories {
+		file, decls := t.Syntax()
+		meanings.WriteString(file.Path + " " + t.Name)
+		own := make([]string, len(decls))
+		for position, decl := range decls {
+			if own[position] = strconv.Itoa(meanings.Len()) + " " + decl.Name + file.Slice(decl.Span); decl.Kind != syntax.Formula {
+				fmt.Fprintln(&meanings, t.Symbol(position), own[position])
+			}
+		}
+		keys = append(keys, own)
+	}
+	d.meanings = meanings.String()
+	return keys
 }
 
 // savedAs returns a copy of the shelf that a theory has on disk, or an empty one.

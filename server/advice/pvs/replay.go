@@ -36,7 +36,7 @@ func (a *Advisor) Replay(ctx context.Context, folder string, libraries []string)
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{desk: c.newDesk(nil, nil), root: root, shelves: map[[2]string]*shelf{}}
+	r := &Replay{desk: &desk{catalogue: c, library: c.library}, root: root, shelves: map[[2]string]*shelf{}}
 	r.Library = c.library
 	var files [][]*shelf
 	for _, s := range c.shelves {

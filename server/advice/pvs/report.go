@@ -73,7 +73,11 @@ func (a *Advisor) linked(c *catalogue, tree *syntax.File) *linking {
 	l := a.latest.Load()
 	if l == nil || l.catalogue != c || l.tree != tree {
 		l = &linking{catalogue: c, tree: tree, theories: c.Open(tree)}
-		l.desk = sync.OnceValue(func() *desk { return c.newDesk(tree, l.theories) })
+		l.desk = sync.OnceValue(func() *desk {
+			d := c.newDesk(l.theories, a.latestDesk.Load())
+			a.latestDesk.Store(d)
+			return d
+		})
 		a.latest.Store(l)
 	}
 	return l
@@ -122,7 +126,7 @@ func (r *request) describe(status advice.Status) *advice.Goal {
 	if f.Body == nil {
 		return goal
 	}
-	goal.Adviser, goal.Remaining = r, file.Slice(f.Body.Span)
+	goal.Adviser, goal.Remaining = r, file.Dedented(f.Body.Span)
 	if r.sequent != nil {
 		goal.Remaining = cmp.Or(strings.Join(r.sequentFormulas(false), " OR "), "FALSE")
 	}
