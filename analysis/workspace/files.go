@@ -27,8 +27,11 @@ func IsCafeOBJ(path string) bool {
 // IsPVS reports whether a file's name says that it is PVS.
 func IsPVS(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pvs") }
 
+// IsFacts reports whether a file's name says that it has Prolog facts.
+func IsFacts(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pl") }
+
 // IsSource reports whether a file's name says that it is in one of our languages.
-func IsSource(path string) bool { return IsCafeOBJ(path) || IsPVS(path) }
+func IsSource(path string) bool { return IsCafeOBJ(path) || IsPVS(path) || IsFacts(path) }
 
 // Matters reports whether a change to a file, by its name, may change a result.
 func Matters(path string) bool {

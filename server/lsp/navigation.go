@@ -21,14 +21,14 @@ type reading struct {
 	advice.Navigator
 }
 
-// read begins one. It returns nil if the document is not open.
+// read begins one. It returns nil if the document is not open, or has no names.
 func (s *server) read(ctx context.Context, u uri.URI) (*reading, error) {
 	r := s.begin(ctx, u)
 	if r == nil {
 		return nil, nil
 	}
 	n, err := s.checker.Navigate(r.snapshot, r.Path)
-	if err != nil {
+	if err != nil || n == nil {
 		return nil, err
 	}
 	return &reading{r, n}, nil

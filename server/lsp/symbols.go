@@ -80,7 +80,7 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 	defer end()
 	var more []string
 	for _, d := range v.documents {
-		if n, err := s.checker.Navigate(v.snapshot, d.Path); err == nil {
+		if n, err := s.checker.Navigate(v.snapshot, d.Path); err == nil && n != nil {
 			paths, _ := n.Surroundings(ctx) // the search fails too if this is cancelled
 			more = append(more, paths...)
 		}

@@ -11,6 +11,7 @@ import (
 	"lemmata/analysis/workspace/cache"
 	"lemmata/server/advice"
 	"lemmata/server/advice/cafeobj"
+	"lemmata/server/advice/facts"
 	"lemmata/server/advice/pvs"
 )
 
@@ -32,6 +33,9 @@ func New(ctx context.Context, store *cache.Store, tell func(string)) *Checker {
 func (c *Checker) Check(ctx context.Context, snapshot *workspace.Snapshot, path string) (*advice.Report, error) {
 	if workspace.IsPVS(path) {
 		return c.PVS.Check(snapshot, path)
+	}
+	if workspace.IsFacts(path) {
+		return facts.Check(snapshot, path)
 	}
 	return c.cafeobj.Check(ctx, snapshot, path)
 }

@@ -13,10 +13,14 @@ import (
 	"lemmata/server/advice"
 )
 
-// Navigate returns the navigator of the file at an absolute path.
+// Navigate returns the navigator of the file at an absolute path, or nil for
+// facts, which declare nothing.
 func (c *Checker) Navigate(snapshot *workspace.Snapshot, path string) (advice.Navigator, error) {
 	if workspace.IsPVS(path) {
 		return c.PVS.Navigate(snapshot, path)
+	}
+	if workspace.IsFacts(path) {
+		return nil, nil
 	}
 	return c.cafeobj.Navigate(snapshot, path)
 }
@@ -112,7 +116,7 @@ func filesWith(ctx context.Context, snapshot *workspace.Snapshot, n advice.Navig
 		}
 	}
 	return slices.DeleteFunc(snapshot.Project(more...), func(path string) bool {
-		if workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
+		if workspace.IsFacts(path) || workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
 			return true
 		}
 		file, err := snapshot.Source(path)

@@ -31,10 +31,13 @@ func (l symbolList) String(i int) string { return l[i].Name }
 func (c *Checker) Search(ctx context.Context, snapshot *workspace.Snapshot, paths []string, query string) ([]*symbol.Symbol, error) {
 	found, meter := make([][]*symbol.Symbol, len(paths)), progress.Expect(ctx, len(paths))
 	err := parallel.Each(ctx, len(paths), func(i int) {
+		defer meter.Step()
+		if workspace.IsFacts(paths[i]) {
+			return
+		}
 		if file, err := snapshot.Source(paths[i]); err == nil {
 			found[i] = c.declaredIn(file)
 		}
-		meter.Step()
 	})
 	all := symbolList(slices.Concat(found...))
 	if query == "" {
