@@ -1,15 +1,17 @@
 package theory
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/bits-and-blooms/bitset"
 )
 
 // Bounds on the search for premises.
 const (
 	maxPartners  = 32  // of the first kept, which may entail in a pair
 	indexedWords = 128 // of each footprint
+	maxProbes    = 8   // of the index, for one footprint
 )
 
 // footprint has the constants of one type, in each random theory, that are in
@@ -22,8 +24,8 @@ type premises struct {
 	// isJoint lets any number of them entail a conjecture together.
 	isJoint bool
 	all     []*premise
-	// holders lists, for each of the first bits of a footprint, those that have it.
-	holders [][]*premise
+	// holders has, for each of the first bits of a footprint, those that have it.
+	holders []bitset.BitSet
 }
 
 type premise struct {
@@ -32,27 +34,16 @@ type premise struct {
 	owner int
 }
 
-func indexed(f footprint) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, word := range f[:min(len(f), indexedWords)] {
-			for ; word != 0; word &= word - 1 {
-				if !yield(64*i + bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (p *premises) add(added *premise) {
 	if p.all = append(p.all, added); p.isJoint {
 		return
 	}
+	indexed := bitset.From(added.footprint[:min(len(added.footprint), indexedWords)])
 	if p.holders == nil {
-		p.holders = make([][]*premise, 64*min(len(added.footprint), indexedWords))
+		p.holders = make([]bitset.BitSet, indexed.Len())
 	}
-	for bit := range indexed(added.footprint) {
-		p.holders[bit] = append(p.holders[bit], added)
+	for bit := range indexed.EachSet() {
+		p.holders[bit].Set(uint(len(p.all) - 1))
 	}
 }
 
@@ -86,17 +77,23 @@ func (p *premises) entail(own footprint, isUsable func(owner int) bool) bool {
 	return false
 }
 
-// oneCovers asks only those that have the rarest of the counterexamples.
+// oneCovers asks only those that have some of the counterexamples. These come
+// from different words, and so mostly from different theories.
 func (p *premises) oneCovers(own footprint, isUsable func(owner int) bool) bool {
-	const few = 8
-	asked := p.all
-	for bit := range indexed(own) {
-		if len(asked) <= few {
-			break
-		}
-		if len(p.holders[bit]) < len(asked) {
-			asked = p.holders[bit]
+	if len(p.all) == 0 {
+		return false
+	}
+	asked, probes := bitset.New(uint(len(p.all))).SetAll(), 0
+	for i, word := range own[:min(len(own), indexedWords)] {
+		if word != 0 && probes < maxProbes {
+			asked.InPlaceIntersection(&p.holders[64*i+bits.TrailingZeros64(word)])
+			probes++
 		}
 	}
-	return slices.ContainsFunc(asked, func(premise *premise) bool { return own.within(premise.footprint) && isUsable(premise.owner) })
+	for i := range asked.EachSet() {
+		if own.within(p.all[i].footprint) && isUsable(p.all[i].owner) {
+			return true
+		}
+	}
+	return false
 }
