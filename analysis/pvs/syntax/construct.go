@@ -116,44 +116,6 @@ func (p *parser) table(start int) *Expr {
 	return p.node(start, Table, cells...)
 }
 
-func (p *parser) record(start int) *Expr {
-	var fields []Binding
-	p.list(func() {
-		name, _, value := p.assignment()
-		fields = append(fields, Binding{Name: name, Value: value})
-	})
-	p.expect("#)")
-	e := p.node(start, Record)
-	e.Bindings = fields
-	return e
-}
-
-func (p *parser) update(start int, subject *Expr) *Expr {
-	args := []*Expr{subject}
-	p.list(func() {
-		_, indexes, value := p.assignment()
-		args = append(append(args, indexes...), value)
-	})
-	p.expect("]")
-	return p.node(start, Update, args...)
-}
-
-func (p *parser) assignment() (field string, indexes []*Expr, value *Expr) {
-	for first := true; first || !p.accept(":=") && !p.accept("|->"); first = false {
-		switch t := p.peek(); {
-		case p.accept("("):
-			indexes = p.items(indexes, ")")
-		case p.accept("`"), first && (t.class == identifier || t.class == number):
-			if field = p.field(); p.accept("!") {
-				p.field()
-			}
-		default:
-			p.unexpected("`:=`")
-		}
-	}
-	return field, indexes, p.expr()
-}
-
 func (p *parser) binder(start int, operator string) *Expr {
 	var bindings []Binding
 	for more := true; more; more = p.accept(",") || !p.peek().is(":") && !p.peek().is("->") {

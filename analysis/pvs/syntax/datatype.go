@@ -14,7 +14,21 @@ type constructor struct {
 	fields           []field
 }
 
-type field struct{ name, typeText string }
+type field struct {
+	name, typeText string
+	written        *Expr
+}
+
+func exported(constructors []constructor) []Constructor {
+	all := make([]Constructor, len(constructors))
+	for i, c := range constructors {
+		all[i] = Constructor{Name: c.name, Recogniser: c.recogniser}
+		for _, f := range c.fields {
+			all[i].Fields = append(all[i].Fields, Binding{Name: f.name, Type: f.written})
+		}
+	}
+	return all
+}
 
 // datatype reads from the keyword to the end, and returns what PVS generates.
 func (p *parser) datatype(name *token) (decls []*Decl) {
@@ -51,7 +65,11 @@ func (p *parser) datatype(name *token) (decls []*Decl) {
 			fmt.Sprintf("subterm, <<: [%[1]s, %[1]s -> boolean]", name.text),
 			fmt.Sprintf("%[1]s_well_founded: AXIOM strict_well_founded?[%[1]s](<<)", name.text))
 	}
-	return append(decls, p.generate(name, lines)...)
+	generated := p.generate(name, lines)
+	if len(generated) > 0 {
+		generated[0].Constructors = exported(constructors)
+	}
+	return append(decls, generated...)
 }
 
 func (p *parser) constructor() constructor {
@@ -61,9 +79,9 @@ func (p *parser) constructor() constructor {
 			first := len(c.fields)
 			p.list(func() { c.fields = append(c.fields, field{name: p.idOp().text}) })
 			p.expect(":")
-			typeText := p.file.Slice(p.typeExpr().Span)
+			written := p.typeExpr()
 			for i := first; i < len(c.fields); i++ {
-				c.fields[i].typeText = typeText
+				c.fields[i].typeText, c.fields[i].written = p.file.Slice(written.Span), written
 			}
 		})
 		p.expect(")")
@@ -75,11 +93,12 @@ func (p *parser) constructor() constructor {
 	return c
 }
 
-func (p *parser) enumeration(name *token, constants []Binding) []*Decl {
+func (p *parser) enumeration(name *token, decl *Decl, constants []Binding) []*Decl {
 	var constructors []constructor
 	for _, constant := range constants {
 		constructors = append(constructors, constructor{name: constant.Name, recogniser: constant.Name + "?"})
 	}
+	decl.Constructors = exported(constructors)
 	return p.generate(name, operations(name.text, constructors))
 }
 

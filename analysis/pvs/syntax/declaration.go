@@ -94,7 +94,7 @@ func (p *parser) named() (decls []*Decl) {
 	}
 	if model.Kind == TypeDecl && model.Type != nil && model.Type.Kind == Enumeration {
 		decls[0].Type = nil
-		decls = append(decls, p.enumeration(names[0], model.Type.Bindings)...)
+		decls = append(decls, p.enumeration(names[0], decls[0], model.Type.Bindings)...)
 	}
 	return decls
 }
@@ -145,6 +145,9 @@ func (p *parser) typeDefinition(d *Decl) {
 }
 
 func (p *parser) constant(d *Decl) {
+	if t := p.peek(); t.is("RECURSIVE") || t.is("INDUCTIVE") {
+		d.Keyword = t.text
+	}
 	recursive := p.accept("RECURSIVE")
 	defined := recursive || p.accept("MACRO") || p.accept("INDUCTIVE") || p.accept("COINDUCTIVE") || p.accept("CORECURSIVE")
 	d.Kind, d.Type = Constant, p.typeExpr()

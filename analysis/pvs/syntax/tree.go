@@ -57,7 +57,7 @@ type Decl struct {
 	Name           string
 	NameSpan, Span source.Span
 	// Keyword is LEMMA, AXIOM and so on for a formula, FROM for a new subtype,
-	// and the path of a library.
+	// RECURSIVE or INDUCTIVE for such a definition, and the path of a library.
 	Keyword string
 	// Formal marks a parameter of the theory, and Assuming what stands between
 	// ASSUMING and ENDASSUMING.
@@ -70,6 +70,14 @@ type Decl struct {
 	Import     *Name
 	// Generated is the text of a declaration that a datatype stands for.
 	Generated string
+	// Constructors are those of a datatype or an enumeration.
+	Constructors []Constructor
+}
+
+// Constructor is one way to build a value of a datatype.
+type Constructor struct {
+	Name, Recogniser string
+	Fields           []Binding
 }
 
 // IsAxiom reports whether a formula needs no proof.
@@ -124,6 +132,15 @@ type Expr struct {
 	Args     []*Expr
 	Bindings []Binding
 	Span     source.Span
+	// Assignments are those of an Update.
+	Assignments []Assignment
+}
+
+// Assignment gives a value to a part of a record, a tuple or a function.
+type Assignment struct {
+	// Path leads to the part. Each step is a Field with no subject, or a Tuple of indexes.
+	Path  []*Expr
+	Value *Expr
 }
 
 // Binding introduces a name. Its expressions may be nil.
