@@ -11,7 +11,7 @@ func (ev *Evaluator) name(n Node) *Value {
 	v := ev.meaning(n)
 	if v == nil {
 		ev.visit(n)
-		ev.failf("%s, which is not defined in this folder", n.Name.ID)
+		ev.failf("%s, which needs a library or a conversion", n.Name.ID)
 	}
 	return v
 }
@@ -36,7 +36,7 @@ func (ev *Evaluator) global(n Node) *Value {
 	v, known := ev.meanings[at]
 	if !known {
 		var meanings []*Value
-		for _, e := range ev.candidates(n, syntax.Constant) {
+		for _, e := range ev.Constants(n) {
 			meanings = append(meanings, ev.Constant(e))
 		}
 		if builtin := ev.builtin(n.Name.ID); builtin != nil {

@@ -46,7 +46,7 @@ type Evaluator struct {
 	key            []byte
 	truths         [2]*Value
 	shared         map[*syntax.Decl]map[string]*Value
-	names          map[use][]*Entry
+	names          map[syntax.DeclKind]map[use][]*Entry
 	meanings       map[use]*Value
 	types          map[use]*Type
 	constants      map[*Entry]*Value
@@ -66,7 +66,8 @@ func New(scope *Scope, size int, seed uint64) *Evaluator {
 	first := scope.Entries[0]
 	ev := &Evaluator{
 		size: size, seed: seed, at: Node{Named(first.Name, first.Span), first.Env}, deadline: maxSteps,
-		shared: map[*syntax.Decl]map[string]*Value{}, names: map[use][]*Entry{}, meanings: map[use]*Value{},
+		shared: map[*syntax.Decl]map[string]*Value{}, meanings: map[use]*Value{},
+		names: map[syntax.DeclKind]map[use][]*Entry{syntax.Constant: {}, syntax.TypeDecl: {}},
 		types: map[use]*Type{}, constants: map[*Entry]*Value{}, variables: map[*Variable]*Value{},
 	}
 	ev.truths = [2]*Value{ev.share(Value{Kind: Boolean}), ev.share(Value{Kind: Boolean, Number: 1})}
@@ -137,15 +138,15 @@ func (ev *Evaluator) enter(n Node) func() {
 	return func() { ev.nesting-- }
 }
 
+// Constants returns the declarations that a name may mean, nearest first.
+func (ev *Evaluator) Constants(name Node) []*Entry { return ev.candidates(name, syntax.Constant) }
+
 func (ev *Evaluator) candidates(name Node, kind syntax.DeclKind) []*Entry {
-	if kind == syntax.TypeDecl { // types are remembered whole
-		return name.Env.home.candidates(name.Name, kind)
-	}
 	at := use{name.Expr, name.Env.home}
-	found, known := ev.names[at]
+	found, known := ev.names[kind][at]
 	if !known {
 		found = at.home.candidates(name.Name, kind)
-		ev.names[at] = found
+		ev.names[kind][at] = found
 	}
 	return found
 }

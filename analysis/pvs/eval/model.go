@@ -101,3 +101,20 @@ func (e *Entry) FreeVariables() (bindings []syntax.Binding) {
 	}
 	return bindings
 }
+
+// HoldsForAll reports whether a formula holds for all values of some variables.
+func (ev *Evaluator) HoldsForAll(variables []*Variable, formula Node) bool {
+	if len(variables) == 0 {
+		return ev.Holds(formula)
+	}
+	values, all := ev.Values(ev.Type(variables[0].Type))
+	for _, v := range values {
+		if ev.Set(variables[0], v); !ev.HoldsForAll(variables[1:], formula) {
+			return false
+		}
+	}
+	if !all {
+		ev.failf(endless)
+	}
+	return true
+}

@@ -126,10 +126,11 @@ func (s *solver) keep(v *Value, a action) {
 			head, groups := a.call.Call()
 			found.Action = head.Name.ID
 			for _, arg := range slices.Concat(groups...) {
-				if variable := arg.Variable(); variable == nil || variable != s.Sought && variable != s.Given {
-					if value := s.Eval(arg); value.id != 0 {
-						found.Args = append(found.Args, value)
-					}
+				if arg.Variable() == s.Sought {
+					continue
+				}
+				if value := s.Eval(arg); value.id != 0 && value != s.variables[s.Given] {
+					found.Args = append(found.Args, value)
 				}
 			}
 		}
@@ -177,7 +178,7 @@ func (s *solver) solve(n Node, a action, next func(action)) {
 		then(s, func() []Node { return s.instances(n) }, func(instances []Node) { s.all(instances, a, next) })
 	default:
 		if body, e, ok := s.Unfold(n); ok && (e == nil || e.Keyword == "" && !e.IsStandard()) && !s.isField(n) {
-			s.solve(body, s.named(a, n, e, s.Sought), next)
+			s.solve(body, s.named(a, n, e), next)
 		} else {
 			s.test(n, a, next)
 		}
@@ -193,10 +194,10 @@ func (s *solver) isField(n Node) bool {
 	return v != nil && (v.index(n.Operator()) >= 0 || v.cell != nil && slices.Contains(v.cell.Fields, n.Operator()))
 }
 
-// named returns the action that a call is, if it applies a definition to a variable.
-func (s *solver) named(a action, call Node, e *Entry, v *Variable) action {
+// named returns the action that a call is, if it applies a definition to the sought variable.
+func (s *solver) named(a action, call Node, e *Entry) action {
 	_, groups := call.Call()
-	if a.settled || e == nil || v == nil || !slices.ContainsFunc(slices.Concat(groups...), func(arg Node) bool { return arg.Variable() == v }) {
+	if a.settled || e == nil || !slices.ContainsFunc(slices.Concat(groups...), func(arg Node) bool { return arg.Variable() == s.Sought }) {
 		return a
 	}
 	return action{call, true}
@@ -247,8 +248,10 @@ func (s *solver) equate(n Node, a action, next func(action)) {
 		assignments []assignment
 	}
 	for side := 1; side <= 2; side++ {
-		if other := n.Arg(3 - side); n.Arg(side).Variable() == s.Sought {
-			a = s.named(a, other, s.Definition(other), s.Given)
+		if other := n.Arg(3 - side); !a.settled && n.Arg(side).Variable() == s.Sought {
+			if e := s.Definition(other); e != nil && e.Body != nil && !e.IsStandard() {
+				a = action{other, true}
+			}
 		}
 	}
 	then(s, func() (o outcome) {

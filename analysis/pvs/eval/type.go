@@ -33,17 +33,6 @@ type Type struct {
 	passed bool
 }
 
-const unbounded = math.MaxInt
-
-// numberTypes has the bounds of the prelude's types of numbers.
-var numberTypes = map[string][2]int{
-	"nat": {0, unbounded}, "naturalnumber": {0, unbounded}, "nonneg_int": {0, unbounded}, "ℕ": {0, unbounded},
-	"posnat": {1, unbounded}, "posint": {1, unbounded}, "negint": {-unbounded, -1}, "nonpos_int": {-unbounded, 0},
-	"int": {-unbounded, unbounded}, "integer": {-unbounded, unbounded}, "ℤ": {-unbounded, unbounded},
-	"real": {-unbounded, unbounded}, "nnreal": {0, unbounded}, "nonneg_real": {0, unbounded}, "posreal": {1, unbounded},
-	"rat": {-unbounded, unbounded}, "posrat": {1, unbounded},
-}
-
 // IsSubtype reports whether a predicate restricts the type.
 func (t *Type) IsSubtype() bool { return t.holds != nil }
 
@@ -102,6 +91,9 @@ func (ev *Evaluator) Type(n Node) (t *Type) {
 	}
 	if t.Base == "" {
 		t.Base = t.Name
+	}
+	if ev.Steps > ev.deadline { // with more time it may be another
+		return t
 	}
 	if n.Env.outer == nil || !slices.ContainsFunc(n.Free(), func(name string) bool { return n.Env.lookUp(&syntax.Name{ID: name}) != nil }) {
 		ev.types[at] = t
@@ -209,13 +201,11 @@ func (ev *Evaluator) namedType(n Node, args []*syntax.Expr) *Type {
 		}
 		return ev.declaredType(e)
 	}
-	if bounds, ok := numberTypes[name]; ok {
-		return &Type{Kind: Number, low: bounds[0], high: bounds[1], Dense: strings.HasSuffix(name, "real") || strings.HasSuffix(name, "rat")}
+	if t := Standard(name); t != nil {
+		return t
 	}
 	bound := func(i int) int { return ev.as(Number, values()[i]).Number }
 	switch name + "/" + strconv.Itoa(len(args)) {
-	case "bool/0", "boolean/0":
-		return &Type{Kind: Boolean, Base: "bool"}
 	case "below/1":
 		return &Type{Kind: Number, high: bound(0) - 1}
 	case "upto/1":

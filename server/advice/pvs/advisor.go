@@ -19,6 +19,7 @@ import (
 
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/install"
+	"lemmata/analysis/pvs/syntax"
 	"lemmata/analysis/workspace"
 	"lemmata/analysis/workspace/cache"
 	"lemmata/selectors"
@@ -39,6 +40,8 @@ type Advisor struct {
 	lock      sync.Mutex // makes finding or adding a holding one step
 	holdings  *lru.Cache[string, *holding]
 	documents *lru.Cache[string, *opened]
+	// trees has the files that machines import.
+	trees *lru.Cache[string, *syntax.File]
 	// latest is the only linking that is kept, since each holds on to its catalogue.
 	latest     atomic.Pointer[linking]
 	latestDesk atomic.Pointer[desk]
@@ -50,6 +53,7 @@ func New(ctx context.Context, store *cache.Store, tell func(string)) *Advisor {
 	return &Advisor{
 		ctx: ctx, loader: index.NewLoader(store), tell: tell,
 		holdings: workspace.NewCache[string, *holding](2), documents: workspace.NewCache[string, *opened](16),
+		trees: workspace.NewCache[string, *syntax.File](128),
 	}
 }
 
