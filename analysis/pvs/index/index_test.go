@@ -21,7 +21,7 @@ func TestAChangeCostsOnlyWhatItTouches(t *testing.T) {
 		name, file, old, new string
 		digested             int
 	}{
-		{"the first start", "flight/separation.pvs", "", "", 3},
+		{"the first start", "flight/separation.pvs", "", "", 4},
 		{"the same text saved again", "geometry/distance.pvs", "", "", 0},
 		{"a lemma that all others import", "geometry/distance.pvs", "dist(x, x) = 0", "dist(y, y) <= 0", 1},
 		{"a saved proof", "geometry/distance.prf", "", `(distance (dist_self 0 (a nil 1 ("" (grind) nil nil) nil nil)))`, 0},
@@ -37,7 +37,7 @@ func TestAChangeCostsOnlyWhatItTouches(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(x.Entries) != 3 || x.Digested != c.digested {
+		if len(x.Entries) != 4 || x.Digested != c.digested {
 			t.Errorf("%s: %d of %d files were digested, want %d", c.name, x.Digested, len(x.Entries), c.digested)
 		}
 	}

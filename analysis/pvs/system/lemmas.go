@@ -71,7 +71,7 @@ func (r *recogniser) stepOf(c clause) (s step, ok bool) {
 		}
 		s.property.sites = append(s.property.sites, c.siteOf(c.conclusion, after)...)
 		s.problem = r.leadingTo(after, pre, append(guards, r.narrowing(pre, s.state)...), s.state)
-		return s, slices.Contains(eval.Variables(s.problem.Formulas...), pre) && r.isState(r.Type(s.state), c.unfolded == 0)
+		return s, slices.Contains(eval.Variables(s.problem.Formulas...), pre) && r.isState(r.Type(s.state), c.unfolded == 0 || c.isElsewhere(head))
 	}
 	return s, false
 }

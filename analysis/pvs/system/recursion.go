@@ -121,7 +121,7 @@ func (rec *recursion) isMachine(r *recogniser, args []eval.Node, state int) bool
 		return false
 	}
 	counted := rec.Keyword == "INDUCTIVE"
-	for at, param := range params {
+	for at := range params {
 		if at == state || !rec.changes(at) {
 			continue
 		}
@@ -130,7 +130,7 @@ func (rec *recursion) isMachine(r *recogniser, args []eval.Node, state int) bool
 			return false
 		}
 		t := r.Type(counter.Type)
-		if t.IsSubtype() || !t.IsUnbounded() && t.Kind != eval.Data || !rec.onlyCounts(param.Name) {
+		if t.IsSubtype() || !t.IsUnbounded() && !t.IsList() || !rec.onlyCounts(at) || !rec.fallsAlike(at) {
 			return false
 		}
 		counted = true
@@ -138,14 +138,26 @@ func (rec *recursion) isMachine(r *recogniser, args []eval.Node, state int) bool
 	return counted
 }
 
-// onlyCounts reports whether, outside the recursive calls, the body asks no
-// more of a parameter than whether it is at its end and what its first item is.
-func (rec *recursion) onlyCounts(name string) bool {
+// fallsAlike reports whether all recursive calls have the same argument at an
+// index, so that they speak of one earlier state.
+func (rec *recursion) fallsAlike(at int) bool {
+	calls := rec.calls(rec.Body)
+	text := func(args []*syntax.Expr) string { return keyOf(eval.Node{Expr: args[at], Env: rec.Env}, nil) }
+	return !slices.ContainsFunc(calls, func(args []*syntax.Expr) bool { return text(args) != text(calls[0]) })
+}
+
+// onlyCounts reports whether, but to pass on the rest of it, the body asks no more
+// of the parameter at an index than whether it is at its end and what its first item is.
+func (rec *recursion) onlyCounts(at int) bool {
+	name := slices.Concat(rec.Params...)[at].Name
 	ok, names := true, []string{name}
 	var visit func(e *syntax.Expr, _ []string) bool
 	visit = func(e *syntax.Expr, _ []string) bool {
 		switch operator := e.Operator(); {
 		case rec.arguments(e) != nil:
+			for _, arg := range slices.Delete(rec.arguments(e), at, at+1) {
+				arg.Walk(visit)
+			}
 			return false
 		case e.Kind == syntax.Cases && isName(e.Args[0], name):
 			for _, c := range e.Args[1:] {
