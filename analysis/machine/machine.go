@@ -82,8 +82,6 @@ type World interface {
 
 	// Move returns the action of a move, with its arguments but for the state.
 	Move(state, move int) Move
-	// Choices says what meaning has been given to what is open or unspecified.
-	Choices() []Choice
 	// Obstacle says what first kept a step from being evaluated, or is nil.
 	Obstacle() error
 }

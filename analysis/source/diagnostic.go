@@ -33,6 +33,8 @@ const (
 	UnsoundStep     Code = "unsound-step"
 	DeadAssumption  Code = "dead-assumption"
 	MissingEquation Code = "missing-equation"
+
+	FalseInvariant Code = "false-invariant"
 )
 
 // Diagnostic is a message about a span of one file.

@@ -146,3 +146,43 @@ func (s *Store) grow() {
 		s.table[slot] = t
 	}
 }
+
+// Substitute returns a shared term in which each of some shared terms is the one at
+// the same index of values, unless that is nil.
+func (s *Store) Substitute(t *Term, replaced, values []*Term) *Term {
+	if i := slices.Index(replaced, t); i >= 0 && values[i] != nil {
+		return values[i]
+	}
+	if len(t.Args) == 0 {
+		return t
+	}
+	var few [6]*Term
+	args := few[:0]
+	for _, arg := range t.Args {
+		args = append(args, s.Substitute(arg, replaced, values))
+	}
+	return s.Apply(t.Op, args...)
+}
+
+// Parts returns some shared terms and all that is inside them, the oldest first.
+func Parts(terms ...*Term) []*Term {
+	parts := slices.Clone(terms)
+	for i := 0; i < len(parts); i++ {
+		parts = append(parts, parts[i].Args...)
+	}
+	slices.SortFunc(parts, ByID)
+	return slices.Compact(parts)
+}
+
+// Fit gives values to the variables of a shared pattern that have none, so that its
+// constructors are those of a value. Whatever else the pattern has fits anything.
+func Fit(pattern, value *Term, variables, values []*Term, isConstructor func(*Op) bool) bool {
+	if i := slices.Index(variables, pattern); i >= 0 {
+		values[i] = cmp.Or(values[i], value)
+		return values[i] == value && value.Sort.Leq(pattern.Sort)
+	}
+	if !pattern.Op.IsFree() || !isConstructor(pattern.Op) {
+		return true
+	}
+	return pattern.Op == value.Op && slices.EqualFunc(pattern.Args, value.Args, func(p, v *Term) bool { return Fit(p, v, variables, values, isConstructor) })
+}

@@ -27,8 +27,7 @@ func (s *Snapshot) inspect(ctx context.Context, document *Document) (diagnostics
 	for _, item := range document.Syntax.Items {
 		decl, isModule := item.(*syntax.Module)
 		m := document.Contexts[item]
-		// An error may have cost it the very equation.
-		if !isModule || m.Incomplete() || slices.ContainsFunc(document.Diagnostics, func(d source.Diagnostic) bool { return d.Severity <= source.Warning && decl.Span().Touches(d.Span) }) {
+		if !isModule || !document.IsWhole(decl) {
 			continue
 		}
 		found, ok := s.workspace.inspections.Get(m)
@@ -55,9 +54,7 @@ func (s *Snapshot) Audit(ctx context.Context, document *Document) (*audit.Result
 		return nil, err
 	}
 	defer s.auditing.Release(1)
-	s.lock.Lock()
-	settings := s.settingsFor(document.Syntax.Source.Path)
-	s.lock.Unlock()
+	settings, _ := s.Settings(document.Syntax.Source.Path) // bad ones are reported with the file
 	project := audit.Project{Sorts: audit.Sorts{Closed: settings.Closed, Open: settings.Open}}
 	key := fmt.Sprintf("%q %q %p", paths, project.Sorts, homes[0])
 	for _, home := range homes[1:] {

@@ -23,6 +23,12 @@ type Document struct {
 	Diagnostics []source.Diagnostic
 }
 
+// IsWhole reports whether one of its modules has no error, which may have cost it an equation.
+func (d *Document) IsWhole(decl *syntax.Module) bool {
+	return !d.Contexts[decl].Incomplete() &&
+		!slices.ContainsFunc(d.Diagnostics, func(d source.Diagnostic) bool { return d.Severity <= source.Warning && decl.Span().Touches(d.Span) })
+}
+
 // Script is a script with its place in the workspace.
 type Script struct {
 	proof.Script

@@ -27,17 +27,28 @@ type Settings struct {
 	// values which their constructors build.
 	Closed []string `toml:"closed" json:"closed"`
 	Open   []string `toml:"open" json:"open"`
+	// Size and States bound the exploration of a transition system, unless they are 0:
+	// how many elements each open sort has at least, and how many states an instance has.
+	Size   int `toml:"size" json:"size"`
+	States int `toml:"states" json:"states"`
 
 	folder string
 }
 
 // From returns the settings as they are meant from a folder, and for its files.
 func (s Settings) From(folder string) Settings {
-	return Settings{Absolute(folder, s.Load), Absolute(folder, s.Libraries), s.Closed, s.Open, folder}
+	s.Load, s.Libraries, s.folder = Absolute(folder, s.Load), Absolute(folder, s.Libraries), folder
+	return s
 }
 
-// Validate names a path of the settings that does not exist.
+// The greatest bounds that may be asked for.
+const maxSize, maxStates = 12, 20_000
+
+// Validate names a path of the settings that does not exist, or a bound that is out of range.
 func (s Settings) Validate() error {
+	if s.Size < 0 || s.Size > maxSize || s.States < 0 || s.States > maxStates {
+		return fmt.Errorf("`size` must be from 1 to %d, and `states` from 1 to %d", maxSize, maxStates)
+	}
 	for _, path := range slices.Concat(s.Load, s.Libraries) {
 		if _, err := os.Stat(path); err != nil {
 			return err
@@ -75,6 +86,9 @@ func (s *Snapshot) settingsFor(path string) folderSettings {
 	}
 	result.Load, result.Libraries = slices.Concat(result.Load, given.Load), slices.Concat(given.Libraries, result.Libraries)
 	result.Closed, result.Open = slices.Concat(result.Closed, given.Closed), slices.Concat(result.Open, given.Open)
+	if result.Size, result.States = cmp.Or(given.Size, result.Size), cmp.Or(given.States, result.States); result.err != nil {
+		result.Size, result.States = given.Size, given.States
+	}
 	s.settings[filepath.Dir(path)] = result
 	return result
 }
@@ -97,7 +111,7 @@ func (s *Snapshot) readSettings(folder string) (read Settings, err error) {
 
 // UnknownSetting returns the error for a key that [Settings] lack.
 func UnknownSetting(key string) error {
-	return fmt.Errorf("there is no setting `%s`: the settings are `load`, `libraries`, `closed` and `open`", key)
+	return fmt.Errorf("there is no setting `%s`: the settings are `load`, `libraries`, `closed`, `open`, `size` and `states`", key)
 }
 
 // Absolute returns paths as they are meant from a folder.
@@ -111,11 +125,10 @@ func Absolute(folder string, paths []string) []string {
 	return absolute
 }
 
-// Libraries returns the roots of PVS libraries that are set for a file, and what
-// is wrong with its settings.
-func (s *Snapshot) Libraries(path string) ([]string, error) {
+// Settings returns those for a file, and what is wrong with them.
+func (s *Snapshot) Settings(path string) (Settings, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	own := s.settingsFor(path)
-	return own.Libraries, own.err
+	return own.Settings, own.err
 }

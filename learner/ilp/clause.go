@@ -3,6 +3,8 @@ package ilp
 import (
 	"context"
 	"slices"
+
+	"lemmata/analysis/rewrite"
 )
 
 // Bounds on the search for clauses.
@@ -13,29 +15,32 @@ const (
 
 // Clause is an invariant: it denies a conjunction.
 type Clause struct {
-	Denies Conjunction
+	Denies rewrite.Case
 	// Support counts the states in which it was evaluated to true.
 	Support int
 }
 
 // Shortest returns the clauses that deny the shortest parts of a negative
-// example that no state satisfies, and that wanted accepts. No literal of one
-// could be dropped, since all its parts have been tried and found satisfied.
-func (e *Evidence) Shortest(ctx context.Context, example Conjunction, wanted func(Clause) bool) (clauses []Clause) {
+// example that no state satisfies, and that wanted accepts. confirm has the last
+// word on whether one holds. No literal of one could be dropped, since all its
+// parts have been tried and found satisfied.
+func (e *Evidence) Shortest(ctx context.Context, example rewrite.Case, wanted, confirm func(*Clause) bool) (clauses []Clause) {
 	// Each level holds the satisfied parts of one length, as sets of indexes.
 	level := []uint64{0}
 	for length := 1; length <= maxLength && len(clauses) == 0; length++ {
 		var next []uint64
 		for _, part := range extensions(level, len(example)) {
-			if ctx.Err() != nil || e.budget < questionShare || len(clauses) == maxClauses {
+			if ctx.Err() != nil || e.Budget < questionShare || len(clauses) == maxClauses {
 				return clauses
 			}
-			conjunction := example.part(part)
+			conjunction := partOf(example, part)
 			verdict := e.Test(ctx, conjunction)
-			if clause := (Clause{conjunction, verdict.Excluded}); verdict.Satisfied {
-				next = append(next, part)
-			} else if verdict.Excluded > 0 && wanted(clause) {
+			switch clause := (Clause{conjunction, verdict.Excluded}); {
+			case verdict.Witness == nil && (verdict.Excluded == 0 || !wanted(&clause)):
+			case verdict.Witness == nil && confirm(&clause):
 				clauses = append(clauses, clause)
+			default:
+				next = append(next, part)
 			}
 		}
 		level = next
@@ -67,7 +72,7 @@ func allSubsetsIn(level []uint64, set uint64) bool {
 	return true
 }
 
-func (c Conjunction) part(set uint64) (part Conjunction) {
+func partOf(c rewrite.Case, set uint64) (part rewrite.Case) {
 	for i, literal := range c {
 		if set>>i&1 == 1 {
 			part = append(part, literal)

@@ -123,7 +123,7 @@ func (e *Examples) Cover(most int, acceptable func(bottom, general *bitset.BitSe
 		left = slices.DeleteFunc(left, func(row *bitset.BitSet) bool { return row.IsSuperSet(clause) })
 	}
 	// A later one may have taken in all that an earlier one was for.
-	for i := 0; i < len(cover); i++ {
+	for i, full := 0, len(cover) == most; i < len(cover) && !full; i++ {
 		own := e.Covered(cover[i])
 		for _, other := range slices.Concat(cover[:i], cover[i+1:]) {
 			own.InPlaceDifference(e.Covered(other))

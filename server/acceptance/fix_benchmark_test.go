@@ -57,9 +57,11 @@ func BenchmarkAuthorsLemmaFirst(b *testing.B) {
 			for _, at := range stripped.removeLemmas() {
 				with, without := must(source.Read(whole.path(at.File))), must(source.Read(stripped.path(at.File)))
 				start, end := at.Line, at.Line
-				for ; !strings.HasPrefix(strings.TrimSpace(with.Slice(with.LineSpan(start))), "open"); start-- {
+				for !strings.HasPrefix(strings.TrimSpace(with.Slice(with.LineSpan(start))), "open") {
+					start--
 				}
-				for ; !strings.HasPrefix(strings.TrimSpace(with.Slice(with.LineSpan(end))), "close"); end++ {
+				for !strings.HasPrefix(strings.TrimSpace(with.Slice(with.LineSpan(end))), "close") {
+					end++
 				}
 				passage := func(f *source.File) source.Span {
 					return source.Span{Start: f.LineSpan(start).Start, End: f.LineSpan(end).End}

@@ -19,6 +19,18 @@ type Report struct {
 	Reductions []Reduction
 	// Invariants, unless nil, returns the lemmas that its proofs conclude or rest on.
 	Invariants func() []Invariant
+	// Subjects has the main one first.
+	Subjects []Subject
+}
+
+// Examined returns the diagnostics, with those that exploring the subjects has given so far.
+func (r *Report) Examined() []source.Diagnostic {
+	all := slices.Clone(r.Diagnostics)
+	for _, subject := range r.Subjects {
+		all = append(all, subject.Diagnostics()...)
+	}
+	slices.SortStableFunc(all, func(a, b source.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return slices.Compact(all)
 }
 
 // Invariant is the audit's word on a lemma.

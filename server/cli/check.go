@@ -40,12 +40,33 @@ type reductionJSON struct {
 }
 
 func checkCommand() *cobra.Command {
-	command := fileCommand("check PATH...", "Report errors and the state of every goal", check)
-	command.Flags().Bool("no-explore", false, "leave out the checks that search reachable states")
+	var noExplore bool
+	command := fileCommand("check PATH...", "Report errors and the state of every goal", func(ctx context.Context, in *invocation) error {
+		if !noExplore {
+			in.examine(ctx)
+		}
+		return check(in)
+	})
+	command.Flags().BoolVar(&noExplore, "no-explore", false, "leave out the checks that search reachable states")
 	return command
 }
 
-func check(_ context.Context, in *invocation) error {
+// examine adds what the reachable states show to the diagnostics.
+func (in *invocation) examine(ctx context.Context) {
+	working, end := in.showProgress(ctx, "Exploring")
+	for _, file := range in.files {
+		for _, subject := range file.Subjects {
+			if task := subject.Examination(); !task.Done && task.Run(working) != nil {
+				file.Diagnostics = append(file.Diagnostics,
+					*source.Warningf(file.File.LineSpan(1), source.Undecided, "the states of %s were not explored: %v", subject.Name(), context.Cause(ctx)))
+			}
+		}
+		file.Diagnostics = file.Examined()
+	}
+	end()
+}
+
+func check(in *invocation) error {
 	report := in.report()
 	if in.json {
 		if err := in.printJSON(report); err != nil {

@@ -12,6 +12,8 @@ import (
 	"runtime/debug"
 	"time"
 
+	"lemmata/analysis/workspace"
+
 	"github.com/spf13/cobra"
 )
 
@@ -34,7 +36,7 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), evalCommand(), serveCommand(stdin, stdout))
+	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), learnCommand(), evalCommand(), serveCommand(stdin, stdout))
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -59,10 +61,11 @@ func version() string {
 
 // flags are those that every command but serve takes.
 type flags struct {
-	json      bool
-	load      []string
-	libraries []string
-	timeout   time.Duration
+	json         bool
+	load         []string
+	libraries    []string
+	timeout      time.Duration
+	size, states int
 }
 
 // fileCommand returns a command that checks the files it is given, and then
@@ -93,6 +96,9 @@ func newCommand(use, short string, run func(context.Context, *invocation, []stri
 					return err
 				}
 			}
+			if err := (workspace.Settings{Size: f.size, States: f.states}).Validate(); err != nil {
+				return err
+			}
 			in, err := newInvocation(ctx, command, f)
 			if err != nil {
 				return err
@@ -104,6 +110,8 @@ func newCommand(use, short string, run func(context.Context, *invocation, []stri
 	command.Flags().StringArrayVar(&f.load, "load", nil, "read this CafeOBJ `file` first, and do not report on it (repeatable)")
 	command.Flags().StringArrayVar(&f.libraries, "library", nil, "the root `folder` of PVS libraries, such as NASALib or PVS's own lib (repeatable)")
 	command.Flags().DurationVar(&f.timeout, "timeout", 0, "stop after this long, such as 30s, and report what is known")
+	command.Flags().IntVar(&f.size, "size", 0, "explore instances with this many elements of each open sort, and up to three more (2)")
+	command.Flags().IntVar(&f.states, "states", 0, "explore this many states of each smaller instance, and eight times as many of a larger one (384)")
 	return command
 }
 

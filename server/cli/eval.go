@@ -130,11 +130,11 @@ func (f *evalFlags) replay(ctx context.Context, in *invocation, folder string) (
 	} else if !isFolder {
 		return nil, fmt.Errorf("%s is not a folder", folder)
 	}
-	libraries, err := workspace.New().Snapshot(in.options).Libraries(filepath.Join(in.absolute(folder), "any.pvs"))
+	settings, err := workspace.New().Snapshot(in.options).Settings(filepath.Join(in.absolute(folder), "any.pvs"))
 	if err != nil {
 		return nil, err
 	}
-	replay, err := in.checker.PVS.Replay(ctx, in.absolute(folder), libraries)
+	replay, err := in.checker.PVS.Replay(ctx, in.absolute(folder), settings.Libraries)
 	if err != nil || f.sequents == "" {
 		return replay, err
 	}

@@ -32,7 +32,7 @@ func newInvocation(ctx context.Context, command *cobra.Command, f flags) (*invoc
 	here, err := os.Getwd()
 	return &invocation{
 		Command: command, flags: f, here: here, given: map[string]string{},
-		options: workspace.Options{Roots: []string{here}, Settings: []workspace.Settings{workspace.Settings{Load: f.load, Libraries: f.libraries}.From(here)}},
+		options: workspace.Options{Roots: []string{here}, Settings: []workspace.Settings{workspace.Settings{Load: f.load, Libraries: f.libraries, Size: f.size, States: f.states}.From(here)}},
 		checker: languages.New(ctx, cache.Open(), func(message string) { command.PrintErrln("lemmata:", message) }),
 	}, err
 }

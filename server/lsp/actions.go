@@ -66,7 +66,31 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 		actions = append(actions, action)
 	}
+	additions := s.additions(ctx, report, span, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
+	for i, action := range s.offer(r.view, additions) {
+		if action.Title = fmt.Sprintf("%d. %s", i+1, action.Title); !s.can.resolvesEdits {
+			action.Edit = s.workspaceEdit(r.view, additions[i].Edits)
+		}
+		actions = append(actions, action)
+	}
 	return actions, ctx.Err()
+}
+
+// additions returns the invariants for a module whose heading is on some lines. They are
+// learned only once the user asks.
+func (s *server) additions(ctx context.Context, report *advice.Report, span source.Span, invoked bool) []advice.Suggestion {
+	for _, subject := range report.Subjects {
+		if heading, has := subject.Heading(); has && heading.Touches(report.File.Lines(span)) {
+			if invoked {
+				select {
+				case <-s.tasks.start(subject.Lesson(), true):
+				case <-ctx.Done():
+				}
+			}
+			return subject.Additions(ctx)
+		}
+	}
+	return nil
 }
 
 // advise returns the best suggestions, and after them any proof commands.

@@ -1,10 +1,13 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"time"
+
+	"go.lsp.dev/uri"
 
 	"lemmata/server/advice"
 )
@@ -28,7 +31,7 @@ func (s *server) refresh(v *view, at focus) {
 			return
 		}
 		if c.report != nil {
-			s.publisher.publish(v.ctx, v.documents[u], c.report.Diagnostics)
+			s.publisher.publish(v.ctx, v.documents[u], c.report.Examined())
 			goals = append(goals, c.report.OpenGoalsFrom(at.offset)...)
 		}
 	}
@@ -39,7 +42,7 @@ func (s *server) refresh(v *view, at focus) {
 		if len(uris) > 1 || len(uris) == 1 && at.uri == "" {
 			s.inBackground(s.askToAskAgain)
 		}
-		s.learn(v, goals)
+		s.learn(v, uris, goals)
 	}
 }
 
@@ -54,28 +57,41 @@ func (s *server) askToAskAgain() {
 	ask(s.can.refreshesTokens, s.client.SemanticTokensRefresh)
 }
 
-// learn runs the tasks of some goals, one at a time, until the view is replaced.
-func (s *server) learn(v *view, goals []*advice.Goal) {
+// learn examines the systems of some documents and runs the tasks of some goals, one
+// at a time, until the view is replaced.
+func (s *server) learn(v *view, uris []uri.URI, goals []*advice.Goal) {
 	var wanted []advice.Task
+	reports := map[uri.URI]*advice.Report{}
+	for _, u := range uris {
+		reports[u] = cmp.Or(v.checks[u]().report, &advice.Report{})
+		for _, subject := range reports[u].Subjects {
+			wanted = append(wanted, subject.Examination())
+		}
+	}
 	for _, goal := range goals {
 		wanted = append(wanted, goal.Adviser.Preparation(), goal.Adviser.Lesson())
 	}
 	s.tasks.makeWayFor(wanted)
-	for i, goal := range goals {
-		for n, task := range []func() advice.Task{goal.Adviser.Preparation, goal.Adviser.Lesson} {
+	run := func(task advice.Task) bool {
+		if v.ctx.Err() == nil {
 			select {
-			case <-s.tasks.start(task(), false):
+			case <-s.tasks.start(task, false):
 			case <-v.ctx.Done():
 			}
-			if v.ctx.Err() != nil {
-				return
-			}
-			if s.tasks.isDeclined(task()) {
-				break
-			}
-			if i == 0 && n == 0 { // reads the project's other proofs, so that the first request need not
-				_, _ = goal.Adviser.Advise(v.ctx, menu)
+		}
+		return v.ctx.Err() == nil && !s.tasks.isDeclined(task)
+	}
+	if len(goals) > 0 && run(goals[0].Adviser.Preparation()) {
+		_, _ = goals[0].Adviser.Advise(v.ctx, menu) // reads the project's other proofs, so that the first request need not
+	}
+	for _, u := range uris {
+		for _, subject := range reports[u].Subjects {
+			if run(subject.Examination()) {
+				s.publisher.publish(v.ctx, v.documents[u], reports[u].Examined())
 			}
 		}
+	}
+	for _, goal := range goals {
+		_ = run(goal.Adviser.Preparation()) && run(goal.Adviser.Lesson())
 	}
 }

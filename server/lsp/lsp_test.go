@@ -67,7 +67,7 @@ func TestActionsFinishTheProof(t *testing.T) {
 			t.Fatalf("got %+v", d)
 		}
 		for _, step := range []struct{ kind, title string }{
-			{"conjecture", "1. Conjecture pc(S,I) = cs implies lock(S) = locked: closes this goal, holds in 12 states"},
+			{"conjecture", "1. Conjecture pc(S,I) = cs implies lock(S) = locked: closes this goal, holds in 18 states"},
 			{"lemma", "1. Use inv1(s,i): closes this goal"},
 			{"lemma", "1. Use mutex(s,i,j): closes this goal"},
 			{"split", "2. Split on j = k: closes this goal"},

@@ -76,14 +76,21 @@ func (c *configuration) read(raw protocol.LSPAny, settings workspace.Settings, f
 		complain(errors.New("an object was expected"))
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
+		list := map[string]*[]string{"load": &settings.Load, "libraries": &settings.Libraries, "closed": &settings.Closed, "open": &settings.Open}[key]
+		number := map[string]*int{"size": &settings.Size, "states": &settings.States}[key]
 		var values []string
-		switch field := map[string]*[]string{"load": &settings.Load, "libraries": &settings.Libraries, "closed": &settings.Closed, "open": &settings.Open}[key]; {
-		case field == nil:
+		switch {
+		case list == nil && number == nil:
 			complain(workspace.UnknownSetting(key))
+		case number != nil:
+			if json.Unmarshal(object[key], number) != nil || (workspace.Settings{Size: settings.Size, States: settings.States}).Validate() != nil {
+				complain(cmp.Or(settings.Validate(), fmt.Errorf("`%s` must be a whole number", key)))
+				*number = 0
+			}
 		case json.Unmarshal(object[key], &values) != nil:
 			complain(fmt.Errorf("`%s` must be a list of strings", key))
 		default:
-			*field = values
+			*list = values
 		}
 	}
 	settings = settings.From(folder)

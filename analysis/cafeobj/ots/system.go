@@ -4,14 +4,15 @@
 // [Recognise] reads the state sort, initial states, actions and observers off
 // the signature and the equations, with no annotation. A [World] is one
 // instance: it gives open sorts a few elements and unspecified operators a
-// seeded meaning, and then steps from state to state by rewriting. A [Table]
-// evaluates formulas in the states of a world.
+// seeded meaning, and then steps from state to state by rewriting.
 package ots
 
 import (
 	"slices"
+	"sync"
 
 	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/machine"
 	"lemmata/analysis/term"
 )
 
@@ -29,6 +30,7 @@ type System struct {
 	inPatterns   map[*term.Op]bool
 	mentioned    map[*term.Op]bool
 	constructors []*term.Op
+	outline      func() *machine.Outline
 }
 
 // Recognise finds the transition system of a module.
@@ -63,6 +65,7 @@ func Recognise(m *module.Module) *System {
 		}
 	}
 	s.constructors = append(s.Constructors(), s.stateConstructors()...)
+	s.outline = sync.OnceValue(s.newOutline)
 	return s
 }
 

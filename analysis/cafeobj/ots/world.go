@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/machine"
 	"lemmata/analysis/rewrite"
 	"lemmata/analysis/term"
 )
@@ -41,8 +42,16 @@ type World struct {
 
 	states     []*state
 	byConstant map[*term.Term]*state
-	byTable    map[string]int
-	questions  []question
+	byAnswers  map[string]int
+	// questions have anyState for the state, and numbers has the index of each.
+	questions []*term.Term
+	numbers   map[*term.Term]int
+	anyState  *term.Term
+	moves     []move
+	obstacle  error
+	inventory inventory
+	// effort is the work that neither rewrites nor makes a term.
+	effort int
 }
 
 type domainKey struct {
@@ -61,18 +70,18 @@ const (
 	styles
 )
 
-// NewWorld returns an instance in which each open sort has size elements of
+// World returns an instance in which each open sort has size elements of
 // its own. The error says that no interpretation tried satisfies an axiom.
-func NewWorld(ctx context.Context, system *System, size int, seed uint64) (w *World, err error) {
+func (s *System) World(ctx context.Context, size int, seed uint64) (_ machine.World, err error) {
 	const attempts = 4 * uint64(styles)
-	constructors := system.Constructors()
+	constructors := s.Outline().Constructors
 	for attempt := range attempts {
-		w = &World{
-			system: system, size: size, seed: seed + attempt<<32, style: style(attempt) % styles,
-			reducer:      rewrite.NewReducer(ctx, system.Module.System()),
+		w := &World{
+			system: s, size: size, seed: seed + attempt<<32, style: style(attempt) % styles,
+			reducer:      rewrite.NewReducer(ctx, s.Module.System()),
 			constructors: constructors, isBuilder: map[*term.Op]bool{},
 			domains: map[domainKey][]*term.Term{}, chosen: map[*term.Op]bool{},
-			byConstant: map[*term.Term]*state{}, byTable: map[string]int{},
+			byConstant: map[*term.Term]*state{}, byAnswers: map[string]int{}, numbers: map[*term.Term]int{},
 		}
 		for _, op := range constructors {
 			w.isBuilder[op] = true
@@ -88,21 +97,24 @@ func NewWorld(ctx context.Context, system *System, size int, seed uint64) (w *Wo
 // SetContext makes later evaluation stop when ctx ends.
 func (w *World) SetContext(ctx context.Context) { w.reducer.SetContext(ctx) }
 
-// Terms counts the terms that the world holds, which its memory depends on.
-func (w *World) Terms() int { return w.store.Len() }
+// Store holds the world's terms.
+func (w *World) Store() *term.Store { return w.store }
 
 // checkAxioms tests the :nonexec equations about data. One that fails with no
 // choice of ours involved is simply false, and no other world would do better.
 func (w *World) checkAxioms() error {
 	const mostTuples = 2000
 	for _, e := range w.system.equations {
-		axiom := Statement(w.store.Signature, e)
-		if !e.NonExec || axiom.Contains(w.system.IsState) {
+		if !e.NonExec || e.Left.Contains(w.system.IsState) {
+			continue
+		}
+		axiom := w.store.Share(Statement(w.store.Signature, e))
+		if axiom.Contains(w.system.IsState) {
 			continue
 		}
 		variables := term.Variables(axiom)
 		for _, values := range tuples(w.domainsOf(variables), mostTuples, w.random(0)) {
-			if w.evaluate(w.instantiate(axiom, variables, values)) == w.reducer.False &&
+			if w.Evaluate(w.store.Substitute(axiom, variables, values)) == w.reducer.False &&
 				axiom.Contains(func(t *term.Term) bool { return w.chosen[t.Op] }) {
 				return unsatisfied(e)
 			}
@@ -117,28 +129,16 @@ func unsatisfied(axiom *module.Equation) error {
 
 func (w *World) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(w.seed, stream)) }
 
-// evaluate returns the value of a ground term, or nil if it has none.
-func (w *World) evaluate(t *term.Term) *term.Term {
+// Evaluate returns the value of a ground term, or nil if it has none.
+func (w *World) Evaluate(t *term.Term) *term.Term {
+	w.effort++
 	if normal, err := w.reducer.Reduce(t); err == nil && w.isValue(normal) {
 		return normal
 	}
 	return nil
 }
 
-func (w *World) instantiate(t *term.Term, variables, values []*term.Term) *term.Term {
-	if t.IsVariable() {
-		return values[slices.IndexFunc(variables, t.Equal)]
-	}
-	if len(t.Args) == 0 {
-		return w.store.Share(t)
-	}
-	var few [6]*term.Term
-	args := few[:0]
-	for _, arg := range t.Args {
-		args = append(args, w.instantiate(arg, variables, values))
-	}
-	return w.store.Apply(t.Op, args...)
-}
+func (w *World) isConstructor(op *term.Op) bool { return w.isBuilder[op] }
 
 func (w *World) isValue(t *term.Term) bool {
 	return t.Op == term.Element || t.Op == term.Literal || w.isBuilder[t.Op] && w.areValues(t.Args)
@@ -173,12 +173,16 @@ func (w *World) interpret(t *term.Term) *term.Term {
 
 // choose picks a value for a term. Neighbouring seeds pick different ones.
 func (w *World) choose(t *term.Term) *term.Term {
-	values := w.domain(t.Sort)
+	values := w.Domain(t.Sort)
 	if len(values) == 0 {
 		return nil
 	}
 	w.chosen[t.Op] = true
-	place := func(i int) int { return slices.Index(w.domain(t.Op.Ranks[0].Args[i]), t.Args[i]) }
+	// Whoever leaves out what a collection is at the start means it to be empty.
+	if i := slices.IndexFunc(w.constructors, func(op *term.Op) bool { return op.Identity != nil && op.Builds(t.Sort) }); i >= 0 && slices.Contains(w.system.Observers, t.Op) {
+		return w.store.Share(w.constructors[i].Identity)
+	}
+	place := func(i int) int { return slices.Index(w.Domain(t.Op.Ranks[0].Args[i]), t.Args[i]) }
 	switch {
 	case w.style == byChance:
 	case len(t.Args) == 1 && t.Sort == t.Op.Ranks[0].Args[0]:
@@ -199,13 +203,13 @@ func (w *World) choose(t *term.Term) *term.Term {
 func (w *World) domainsOf(variables []*term.Term) [][]*term.Term {
 	domains := make([][]*term.Term, len(variables))
 	for i, variable := range variables {
-		domains[i] = w.domain(variable.Sort)
+		domains[i] = w.Domain(variable.Sort)
 	}
 	return domains
 }
 
-// domain returns a few small values of a sort.
-func (w *World) domain(sort *term.Sort) (values []*term.Term) {
+// Domain returns a few small values of a sort.
+func (w *World) Domain(sort *term.Sort) (values []*term.Term) {
 	for depth := valueDepth; depth <= 2*valueDepth && len(values) == 0; depth++ {
 		values = w.valuesToDepth(sort, depth)
 	}
@@ -251,7 +255,7 @@ func (w *World) applications(op *term.Op, depth int) (values []*term.Term) {
 			domains = append(domains, w.valuesToDepth(sort, depth-1))
 		}
 		for _, args := range tuples(domains, maxValues, w.random(uint64(op.ID))) {
-			if value := w.evaluate(w.store.Apply(op, args...)); value != nil {
+			if value := w.Evaluate(w.store.Apply(op, args...)); value != nil {
 				values = append(values, value)
 			}
 		}
@@ -278,7 +282,11 @@ func (w *World) atomicValues(sort *term.Sort) (values []*term.Term) {
 	for _, open := range signature.Sorts {
 		if open.Leq(sort) && w.system.IsOpen(open, w.constructors) {
 			for n := range w.size {
-				add(term.NewElement(fmt.Sprintf("%s%d", strings.ToLower(open.Name), n+1), open))
+				name := fmt.Sprintf("%s%d", strings.ToLower(open.Name), n+1)
+				for signature.IsKeyword(name) {
+					name += "'"
+				}
+				add(term.NewElement(name, open))
 			}
 		}
 	}

@@ -52,6 +52,19 @@ func NewLemma(system *ots.System, name string, statement *term.Term) *Lemma {
 	}
 }
 
+// Called returns the lemma as a new predicate on its variables, the state first.
+func (l *Lemma) Called(name string) *term.Term {
+	signature, args := l.system.Module.Signature(), slices.Clone(l.Variables)
+	if l.State > 0 {
+		args = slices.Insert(slices.Delete(args, l.State, l.State+1), 0, l.Variables[l.State])
+	}
+	rank := term.Rank{Result: signature.Bool()}
+	for _, arg := range args {
+		rank.Args = append(rank.Args, arg.Sort)
+	}
+	return signature.Apply(&term.Op{Name: name, Form: []string{name}, Ranks: []term.Rank{rank}}, args...)
+}
+
 // Lemmas returns the lemmas in the scope of a system, in the order of their
 // declaration.
 func Lemmas(system *ots.System) []*Lemma {

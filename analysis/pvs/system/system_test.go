@@ -134,8 +134,8 @@ func TestStrengtheningTheExample(t *testing.T) {
 	file := source.NewFile("semaphore.pvs", text)
 	s := find(file)[0]
 	w, o := must(s.World(t.Context(), 3, 0)), s.Outline()
-	if states, _ := explore(w); len(states) != 20 || isInductive(s, w, s.Claims[0].Property) || fmt.Sprint(w.Choices()) != "[{N 3}]" {
-		t.Errorf("%d states with %v, or the property is inductive already", len(states), w.Choices())
+	if states, _ := explore(w); len(states) != 20 || isInductive(s, w, s.Claims[0].Property) || fmt.Sprint(w.(*system.World).Choices()) != "[{N 3}]" {
+		t.Errorf("%d states with %v, or the property is inductive already", len(states), w.(*system.World).Choices())
 	}
 	state, p := term.NewVariable("S", o.State), term.NewVariable("N", o.Observers[0].Ranks[0].Args[1])
 	critical := o.Signature.Formula(term.Equal, o.Signature.Apply(o.Observers[0], state, p), o.Signature.Apply(o.Constructors[2]))

@@ -20,14 +20,15 @@ import (
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
+	"lemmata/learner/study"
 	"lemmata/selectors"
 	"lemmata/server/advice"
 )
 
 // Advisor remembers what it has learned about modules. Goroutines may share it.
 type Advisor struct {
-	lock        sync.Mutex // makes finding or adding a study one step
-	studies     *lru.Cache[workspace.Key, *study]
+	lock        sync.Mutex // makes finding or adding a dossier one step
+	dossiers    *lru.Cache[dossierKey, *dossier]
 	usages      *lru.Cache[goalKey, usage]
 	experiences *lru.Cache[experienceKey, *experience]
 }
@@ -43,7 +44,7 @@ func keyOf(goal workspace.Reduction) goalKey { return goalKey{goal.Script.Key, g
 // New returns an advisor that has learned nothing yet.
 func New() *Advisor {
 	return &Advisor{
-		studies:     workspace.NewCache[workspace.Key, *study](8),
+		dossiers:    workspace.NewCache[dossierKey, *dossier](8),
 		usages:      workspace.NewCache[goalKey, usage](1 << 14),
 		experiences: workspace.NewCache[experienceKey, *experience](2),
 	}
@@ -64,7 +65,7 @@ type findings struct {
 	// pending holds derivations that are not in the snapshot yet.
 	pending advice.Derivations
 
-	study                   *study
+	dossier                 *dossier
 	experience              *experience
 	lemmas                  []*proof.Lemma // those that were considered
 	closing, splits, others []advice.Suggestion
@@ -110,7 +111,7 @@ func (r *request) Close(ctx context.Context, pending advice.Derivations) *advice
 		return nil
 	}
 	best := &found.closing[0]
-	for _, name := range derives(goal, found.study.lemmas) {
+	for _, name := range derives(goal, found.dossier.lemmas) {
 		pending[name] = append(pending[name], strings.Split(best.Name, nameSeparator)...)
 	}
 	return best
@@ -120,12 +121,12 @@ func (r *request) Close(ctx context.Context, pending advice.Derivations) *advice
 const nameSeparator = ", "
 
 func (a *findings) rankLemmas(ctx context.Context) (*proof.Goal, *ranking, error) {
-	a.study = a.studyOf(a.Goal.Script)
-	goal, err := a.study.goal(ctx, a.Goal)
+	a.dossier = a.dossierOf(a.Goal)
+	goal, err := a.dossier.goal(ctx, a.Goal)
 	if err != nil {
 		return nil, nil, err
 	}
-	if a.experience, err = a.experienceFor(ctx, a.study); err != nil {
+	if a.experience, err = a.experienceFor(ctx, a.dossier); err != nil {
 		return nil, nil, err
 	}
 	if a.lemmas, err = a.usableLemmas(ctx, goal); err != nil {
@@ -159,11 +160,11 @@ func (a *findings) findLemmas(ctx context.Context) (*proof.Goal, error) {
 
 // usableLemmas leaves out what is no lemma, is false, or rests on the goal.
 func (a *findings) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof.Lemma, error) {
-	if err := a.study.testData(ctx); err != nil {
+	if err := a.dossier.Testing(study.Data).Run(ctx); err != nil {
 		return nil, err
 	}
-	lemmas := a.study.lemmas
-	if goal.System != a.study.system {
+	lemmas := a.dossier.lemmas
+	if goal.System != a.dossier.system {
 		lemmas = proof.Lemmas(goal.System)
 	}
 	lemmas = slices.Clip(lemmas)
@@ -175,10 +176,10 @@ func (a *findings) usableLemmas(ctx context.Context, goal *proof.Goal) ([]*proof
 	}
 	proved := derives(goal, lemmas)
 	lemmas = slices.DeleteFunc(slices.Clone(lemmas), func(lemma *proof.Lemma) bool {
-		verdict, cited := a.study.verdict(lemma), lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
+		verdict, cited := a.dossier.claim(lemma).Verdict(), lemma.Predicate != nil && a.experience.cited[lemma.Predicate.Keyword()]
 		// Nothing but a test or a use tells a fact about data from any other predicate.
 		doubtful := lemma.Part || lemma.Predicate != nil && lemma.State < 0 && verdict.Excluded == 0
-		return verdict.Satisfied || doubtful && !cited || restsOn(lemma.Name, proved, a.experience.derived, a.pending)
+		return verdict.Witness != nil || doubtful && !cited || restsOn(lemma.Name, proved, a.experience.derived, a.pending)
 	})
 	return append(lemmas, goal.Hypotheses()...), nil
 }
@@ -243,7 +244,7 @@ func (a *findings) Closable() bool { return len(a.closing) > 0 }
 // Outdated reports whether exploration has since refuted a lemma that the
 // advice considered.
 func (a *findings) Outdated() bool {
-	return slices.ContainsFunc(a.lemmas, func(lemma *proof.Lemma) bool { return a.study.verdict(lemma).Satisfied })
+	return slices.ContainsFunc(a.lemmas, func(lemma *proof.Lemma) bool { return a.dossier.claim(lemma).Refuted() })
 }
 
 // Suggestions returns all that has been found, best first: lemmas that close

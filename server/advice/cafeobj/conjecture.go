@@ -9,6 +9,7 @@ import (
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
+	"lemmata/learner/study"
 	"lemmata/server/advice"
 )
 
@@ -31,31 +32,29 @@ type closureKey struct {
 
 // Lesson conjectures invariants that close a goal.
 func (r *request) Lesson() advice.Task {
-	found := &findings{request: r, study: r.studyOf(r.Goal.Script)}
-	learned := func() bool { return found.study.conjectures.Contains(keyOf(r.Goal)) }
+	found := &findings{request: r, dossier: r.dossierOf(r.Goal)}
 	run := func(ctx context.Context) error {
-		return found.study.withWorlds(ctx, func() error {
-			if learned() { // while this call waited
-				return nil
-			}
-			return found.learn(ctx)
-		})
+		if found.dossier.conjectures.Contains(keyOf(r.Goal)) {
+			return nil
+		}
+		return cmp.Or(r.Preparation().Run(ctx), found.learn(ctx))
 	}
-	return advice.Task{Key: keyOf(r.Goal), Title: "Looking for a lemma for " + r.Goal.Name, Done: learned(), Run: run}
+	return advice.Task{Key: keyOf(r.Goal), Title: "Looking for a lemma for " + r.Goal.Name, Done: found.dossier.conjectures.Contains(keyOf(r.Goal)), Run: run}
 }
 
 func (a *findings) learn(ctx context.Context) error {
-	goal, err := a.study.goal(ctx, a.Goal)
+	d := a.dossier
+	goal, err := d.goal(ctx, a.Goal)
 	if err != nil {
 		return err
 	}
 	var found []*conjecture
-	if goal.State != nil && goal.System == a.study.system {
-		found, err = a.study.learn(ctx, goal)
+	if goal.State != nil && goal.System == d.system {
+		found, err = d.learn(ctx, goal)
 	}
 	found = slices.DeleteFunc(found, func(c *conjecture) bool { return a.isKnown(ctx, goal, c) || !a.closesAsText(ctx, goal, c) })
 	if ctx.Err() == nil { // a limit would be hit again
-		a.study.conjectures.Add(keyOf(a.Goal), found)
+		d.conjectures.Add(keyOf(a.Goal), found)
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -64,8 +63,8 @@ func (a *findings) learn(ctx context.Context) error {
 // or, for a goal that takes no step, what the goal does. It notes whether one
 // implies it.
 func (a *findings) isKnown(ctx context.Context, goal *proof.Goal, c *conjecture) bool {
-	for _, known := range a.study.invariants() {
-		if known.Part || a.study.verdict(known).Satisfied || !known.Entails(ctx, c.instance.Lemma) {
+	for _, known := range a.dossier.invariants() {
+		if known.Part || a.dossier.claim(known).Refuted() || !known.Entails(ctx, c.instance.Lemma) {
 			continue
 		}
 		if c.implied = true; c.instance.Lemma.Entails(ctx, known) || goal.Kind != proof.Step && goal.Proves(known) {
@@ -93,11 +92,11 @@ func (a *findings) closesAsText(ctx context.Context, goal *proof.Goal, c *conjec
 // conjectureSuggestions ranks what has been learned for the goal: what is new
 // first, then by how many open goals each closes, then by size.
 func (a *findings) conjectureSuggestions(ctx context.Context) (suggestions []advice.Suggestion) {
-	found, _ := a.study.conjectures.Get(keyOf(a.Goal))
+	found, _ := a.dossier.conjectures.Get(keyOf(a.Goal))
 	if len(found) == 0 {
 		return nil
 	}
-	goal, err := a.study.goal(ctx, a.Goal)
+	goal, err := a.dossier.goal(ctx, a.Goal)
 	if err != nil {
 		return nil
 	}
@@ -110,7 +109,7 @@ func (a *findings) conjectureSuggestions(ctx context.Context) (suggestions []adv
 	ranked := slices.SortedStableFunc(slices.Values(found), func(x, y *conjecture) int {
 		sx, sy := x.instance.Lemma.Statement, y.instance.Lemma.Statement
 		return cmp.Or(
-			compareFalseFirst(x.implied, y.implied),
+			study.TrueFirst(y.implied, x.implied),
 			cmp.Compare(closed[y], closed[x]),
 			cmp.Compare(sx.Size(), sy.Size()),
 			cmp.Compare(len(sx.String()), len(sy.String())),
@@ -129,16 +128,6 @@ func (a *findings) conjectureSuggestions(ctx context.Context) (suggestions []adv
 	return suggestions
 }
 
-func compareFalseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
-}
-
 // nearbyGoals returns the other open goals of the file that are in the same module.
 func (a *findings) nearbyGoals() []workspace.Reduction {
 	goals := slices.DeleteFunc(a.Checked.OpenGoals(), func(other workspace.Reduction) bool {
@@ -153,17 +142,17 @@ func (a *findings) countClosures(ctx context.Context, other workspace.Reduction,
 	var goal *proof.Goal
 	for _, c := range conjectures {
 		key := closureKey{c.instance.Lemma.Statement.String(), keyOf(other)}
-		closes, ok := a.study.closures.Get(key)
+		closes, ok := a.dossier.closures.Get(key)
 		if !ok {
 			if goal == nil {
-				if goal, _ = a.study.goal(ctx, other); goal == nil || goal.System != a.study.system {
+				if goal, _ = a.dossier.goal(ctx, other); goal == nil || goal.System != a.dossier.system {
 					return
 				}
 			}
 			if closes = goal.Closing(c.instance.Lemma) != nil; ctx.Err() != nil {
 				return
 			}
-			a.study.closures.Add(key, closes)
+			a.dossier.closures.Add(key, closes)
 		}
 		if closes {
 			closed[c]++

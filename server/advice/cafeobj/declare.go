@@ -2,7 +2,6 @@ package cafeobj
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,14 +12,16 @@ import (
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
+	"lemmata/analysis/workspace"
+	"lemmata/learner/study"
 	"lemmata/server/advice"
 )
 
 // site is the module in which a conjecture is to be declared.
 type site struct {
-	module *module.Module
-	file   *source.File
-	decl   *syntax.Module
+	namer
+	file *source.File
+	decl *syntax.Module
 	// siblings are the invariants that it has already.
 	siblings []*proof.Lemma
 }
@@ -33,32 +34,12 @@ func (a *findings) declare(goal *proof.Goal, c *conjecture) (advice.Suggestion, 
 	if at == nil {
 		return advice.Suggestion{}, false
 	}
-	name, signature := a.freshName(goal, at), goal.Context.Signature()
-	// The state is the first argument, wherever it first occurs.
-	order := []int{lemma.State}
-	for i := range lemma.Variables {
-		if i != lemma.State {
-			order = append(order, i)
-		}
-	}
-	variables := make([]*term.Term, len(order))
-	var sorts, parameters, args []string
-	for _, i := range order {
-		sort := lemma.Variables[i].Sort
-		word, declared := at.variableFor(sort.Name, variables)
-		variables[i] = term.NewVariable(word, sort)
-		if !declared {
-			word += ":" + sort.Name
-		}
-		sorts, parameters, args = append(sorts, sort.Name), append(parameters, word), append(args, c.instance.Args[i].Argument())
-	}
-	text := signature.Substitute(lemma.Statement, lemma.Variables, variables).String()
-	edits := at.insert(
-		fmt.Sprintf("op %s : %s -> Bool", name, strings.Join(sorts, " ")),
-		fmt.Sprintf("eq %s(%s) = (%s) .", name, strings.Join(parameters, ","), text))
-	premise := fmt.Sprintf("%s(%s)", name, strings.Join(args, ","))
+	name := at.freshNames(a.Snapshot, a.Goal.File().Path, 1)[0]
+	left := lemma.Called(name)
+	premise := goal.Context.Signature().Substitute(left, lemma.Variables, c.instance.Args).String()
+	edits := at.insert([]string{declaration(left.Op)}, []string{at.equation(left, lemma.Statement)})
 	return advice.Suggestion{
-		Kind: advice.Conjecture, Name: name, Theory: at.module.Name, Text: text,
+		Kind: advice.Conjecture, Name: name, Theory: at.module.Name, Text: at.SpellLemma(lemma.Statement),
 		Edits: append(edits, addPremises(a.Goal, goal, []string{premise})...),
 	}, true
 }
@@ -66,10 +47,10 @@ func (a *findings) declare(goal *proof.Goal, c *conjecture) (advice.Suggestion, 
 // siteFor prefers the module of the goal's own invariant, then those of the
 // others, then the opened one. It must see all that the lemma mentions.
 func (a *findings) siteFor(goal *proof.Goal, lemma *proof.Lemma) *site {
-	invariants := a.study.invariants()
+	invariants := a.dossier.invariants()
 	homes := []*module.Module{a.Goal.Script.Opened}
 	for _, invariant := range slices.SortedStableFunc(slices.Values(invariants), func(x, y *proof.Lemma) int {
-		return compareFalseFirst(goal.Proves(x), goal.Proves(y))
+		return study.TrueFirst(goal.Proves(y), goal.Proves(x))
 	}) {
 		homes = append(homes, invariant.Home)
 	}
@@ -78,19 +59,40 @@ func (a *findings) siteFor(goal *proof.Goal, lemma *proof.Lemma) *site {
 		if home.Path == "" || lemma.Statement.Contains(unseen) {
 			continue
 		}
-		if file, decl := a.Snapshot.Declaration(home); decl != nil {
-			siblings := slices.DeleteFunc(invariants, func(invariant *proof.Lemma) bool { return invariant.Home != home })
-			return &site{home, file.Source, decl, siblings}
+		if at := a.dossier.siteIn(a.Snapshot, home); at != nil {
+			return at
 		}
 	}
 	return nil
 }
 
+// siteIn returns nil for a module that has no text.
+func (d *dossier) siteIn(snapshot *workspace.Snapshot, home *module.Module) *site {
+	file, decl := snapshot.Declaration(home)
+	if decl == nil || len(decl.Body) == 0 {
+		return nil
+	}
+	at := &site{file: file.Source, decl: decl, siblings: slices.DeleteFunc(d.invariants(), func(invariant *proof.Lemma) bool { return invariant.Home != home })}
+	var declared []*term.Term
+	_, anchor := at.anchors()
+	for _, node := range decl.Body {
+		if variables, ok := node.(*syntax.Variables); ok && variables.Start < anchor.Span().End {
+			for _, name := range variables.Names {
+				if variable := home.Named(name.Text); variable != nil && variable.IsVariable() {
+					declared = append(declared, variable)
+				}
+			}
+		}
+	}
+	at.namer = newNamer(home, at.siblings, declared...)
+	return at
+}
+
 var numberedName = regexp.MustCompile(`^(\D+)(\d{1,9})$`)
 
-// freshName continues the numbering of the other invariants, past every name
+// freshNames continue the numbering of the other invariants, past every name
 // that the project's files use.
-func (a *findings) freshName(goal *proof.Goal, at *site) string {
+func (at *site) freshNames(snapshot *workspace.Snapshot, from string, count int) (names []string) {
 	stem, last := "inv", 0
 	for _, sibling := range at.siblings {
 		if parts := numberedName.FindStringSubmatch(sibling.Name); parts != nil {
@@ -99,60 +101,18 @@ func (a *findings) freshName(goal *proof.Goal, at *site) string {
 			}
 		}
 	}
-	paths := a.Snapshot.Neighbours(at.file.Path, a.Goal.File().Path)
-	for number := last + 1; ; number++ {
+	paths := snapshot.Neighbours(at.file.Path, from)
+	for number := last + 1; len(names) < count; number++ {
 		name := stem + strconv.Itoa(number)
 		inUse := func(path string) bool {
-			tree, err := a.Snapshot.Syntax(path)
+			tree, err := snapshot.Syntax(path)
 			return err == nil && tree.Words()[name] && tree.Words()[at.module.Name]
 		}
-		if !goal.Context.Signature().IsKeyword(name) && !slices.ContainsFunc(paths, inUse) {
-			return name
+		if !at.module.Signature().IsKeyword(name) && !slices.ContainsFunc(paths, inUse) {
+			names = append(names, name)
 		}
 	}
-}
-
-// variableFor returns a name for a variable of a sort, and whether the module
-// declares it. It takes the names that the other invariants use, then other
-// declared ones, then the sort's initial.
-func (at *site) variableFor(sort string, taken []*term.Term) (name string, declared bool) {
-	declaredAs := map[string]string{}
-	var usual, spare []string
-	for _, sibling := range at.siblings {
-		for _, variable := range sibling.Variables {
-			if variable.Sort.Name == sort {
-				usual = append(usual, variable.Text)
-			}
-		}
-	}
-	_, anchor := at.anchors()
-	for _, node := range at.decl.Body {
-		if variables, ok := node.(*syntax.Variables); ok && variables.Start < anchor.Span().End {
-			for _, word := range variables.Names {
-				if declaredAs[word.Text] = variables.Sort.Text; variables.Sort.Text == sort {
-					spare = append(spare, word.Text)
-				}
-			}
-		}
-	}
-	isFree := func(word string) bool {
-		return !slices.ContainsFunc(taken, func(t *term.Term) bool { return t != nil && t.Text == word }) &&
-			!at.module.Signature().IsKeyword(word) && (declaredAs[word] == sort || at.module.Named(word) == nil)
-	}
-	for _, word := range slices.Concat(usual, spare) {
-		if isFree(word) {
-			return word, declaredAs[word] == sort
-		}
-	}
-	initial := "X"
-	if letter := strings.ToUpper(sort[:1]); "A" <= letter && letter <= "Z" {
-		initial = letter
-	}
-	name = initial
-	for number := 1; !isFree(name); number++ {
-		name = initial + strconv.Itoa(number)
-	}
-	return name, declaredAs[name] == sort
+	return names
 }
 
 // anchors returns the declarations after which the operator and its equation
@@ -186,11 +146,13 @@ func (at *site) anchors() (operator, equation syntax.Node) {
 	return operator, equation
 }
 
-func (at *site) insert(operator, equation string) []source.Edit {
+func (at *site) insert(operators, equations []string) []source.Edit {
 	for _, node := range slices.Backward(at.decl.Body) {
 		if _, ok := node.(*syntax.Operators); ok {
 			if strings.HasSuffix(at.file.Slice(node.Span()), ".") {
-				operator += " ."
+				for i, line := range operators {
+					operators[i] = strings.TrimSuffix(line, " .") + " ."
+				}
 			}
 			break
 		}
@@ -201,7 +163,7 @@ func (at *site) insert(operator, equation string) []source.Edit {
 	}
 	first, second := at.anchors()
 	if first == second {
-		return []source.Edit{after(first, operator, equation)}
+		return []source.Edit{after(first, append(operators, equations...)...)}
 	}
-	return []source.Edit{after(first, operator), after(second, equation)}
+	return []source.Edit{after(first, operators...), after(second, equations...)}
 }

@@ -64,7 +64,7 @@ func TestEdits(t *testing.T) {
 		"a conjecture declares the variables that the module lacks": {
 			advice.Conjecture,
 			"mod INV { pr(LAMP) var B : Bool op dark : Sys -> Bool eq dark(S:Sys) = not on(S) . }\n" + needsConjecture,
-			"mod INV { pr(LAMP) var B : Bool op dark : Sys -> Bool eq dark(S:Sys) = not on(S) .\nop inv1 : Sys Bulb -> Bool\neq inv1(S:Sys,B1:Bulb) = (lit(S,B1) implies on(S)) . }\n" +
+			"mod INV { pr(LAMP) var B : Bool op dark : Sys -> Bool eq dark(S:Sys) = not on(S) .\nop inv1 : Sys Bulb -> Bool\neq inv1(S:Sys,C:Bulb) = (lit(S,C) implies on(S)) . }\n" +
 				strings.Replace(usesIt.Replace(needsConjecture), "NAME", "inv1", 1),
 		},
 	} {

@@ -25,7 +25,7 @@ type experience struct {
 
 type experienceKey struct {
 	snapshot *workspace.Snapshot
-	study    *study
+	dossier  *dossier
 	path     string
 }
 
@@ -64,7 +64,7 @@ func restsOn(name string, targets []string, graphs ...advice.Derivations) bool {
 	return false
 }
 
-func (r *request) experienceFor(ctx context.Context, s *study) (*experience, error) {
+func (r *request) experienceFor(ctx context.Context, s *dossier) (*experience, error) {
 	key := experienceKey{r.Snapshot, s, r.Goal.File().Path}
 	if e, ok := r.experiences.Get(key); ok {
 		return e, nil
@@ -146,7 +146,7 @@ func (a *Advisor) usageOf(ctx context.Context, snapshot *workspace.Snapshot, red
 	if ok {
 		return u
 	}
-	s := a.studyOf(reduction.Script)
+	s := a.dossierOn(snapshot, reduction.File().Path, reduction.Script.Opened)
 	if goal, err := s.goal(ctx, reduction); err == nil {
 		for _, lemma := range s.lemmas {
 			if goal.Cites(lemma) {

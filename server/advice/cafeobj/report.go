@@ -2,7 +2,7 @@ package cafeobj
 
 import (
 	"context"
-	"sync"
+	"slices"
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
@@ -16,7 +16,19 @@ func (a *Advisor) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 		return nil, err
 	}
 	report := &advice.Report{File: checked.Syntax.Source, Diagnostics: checked.Diagnostics}
-	report.Invariants = sync.OnceValue(func() []advice.Invariant { return invariantsOf(snapshot, checked) })
+	subjects := a.subjects(snapshot, checked)
+	for _, s := range subjects {
+		report.Subjects = append(report.Subjects, s)
+	}
+	report.Invariants = func() []advice.Invariant {
+		invariants := invariantsOf(snapshot, checked)
+		for i, invariant := range invariants {
+			if slices.ContainsFunc(subjects, func(s *subject) bool { return s.refutes(invariant.Name) }) {
+				invariants[i].Status, invariants[i].Because = "refuted", "a reachable state breaks it"
+			}
+		}
+		return invariants
+	}
 	for _, r := range checked.Reductions {
 		report.Reductions = append(report.Reductions, advice.Reduction{Span: r.Command.Span(), Result: r.Result, Sort: r.Sort})
 		if !r.IsGoal {

@@ -40,7 +40,7 @@ func claimOf(snapshot *workspace.Snapshot, v *audit.Verdict) advice.Invariant {
 	for _, other := range v.RestsOn {
 		claim.RestsOn = append(claim.RestsOn, other.Name)
 	}
-	if file, span := whereStated(snapshot, v.Lemma); file != nil {
+	if file, span := whereStated(snapshot, v.Lemma.Lemma); file != nil {
 		claim.File, claim.Line = file.Path, file.Line(span.Start)
 	} else if len(v.Cases) > 0 {
 		first := v.Cases[0]
@@ -54,7 +54,7 @@ func claimOf(snapshot *workspace.Snapshot, v *audit.Verdict) advice.Invariant {
 
 // whereStated returns the name of a predicate where it is declared, or the start
 // of an equation. The file is nil for what is in no module's text.
-func whereStated(snapshot *workspace.Snapshot, lemma *audit.Lemma) (*source.File, source.Span) {
+func whereStated(snapshot *workspace.Snapshot, lemma *proof.Lemma) (*source.File, source.Span) {
 	origin := lemma.Origin
 	if lemma.Predicate != nil {
 		origin = lemma.Declared()
@@ -115,7 +115,7 @@ func (n *navigator) Standings(ctx context.Context) (standings []advice.Standing,
 		}
 		for _, lemma := range n.snapshot.Theory(n.document.Contexts[item]).Lemmas {
 			v := result.Verdicts[lemma.Key]
-			if file, name := whereStated(n.snapshot, lemma); file == n.File() && !seen[lemma.Key] && (v != nil || lemma.State >= 0 && !lemma.Part) {
+			if file, name := whereStated(n.snapshot, lemma.Lemma); file == n.File() && !seen[lemma.Key] && (v != nil || lemma.State >= 0 && !lemma.Part) {
 				seen[lemma.Key] = true
 				add(name, v, lemma.Name+": ")
 			}
@@ -141,7 +141,7 @@ func (n *navigator) Standing(ctx context.Context, s *symbol.Symbol) (string, err
 		if v.Name != s.Name {
 			continue
 		}
-		if file, at := whereStated(n.snapshot, v.Lemma); file == nil || file.Path == s.File.Path && s.Span.Contains(at) {
+		if file, at := whereStated(n.snapshot, v.Lemma.Lemma); file == nil || file.Path == s.File.Path && s.Span.Contains(at) {
 			return "It is " + claimOf(n.snapshot, v).String() + ".", nil
 		}
 	}

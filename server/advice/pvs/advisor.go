@@ -41,7 +41,8 @@ type Advisor struct {
 	holdings  *lru.Cache[string, *holding]
 	documents *lru.Cache[string, *opened]
 	// trees has the files that machines import.
-	trees *lru.Cache[string, *syntax.File]
+	trees    *lru.Cache[string, *syntax.File]
+	subjects *lru.Cache[workspace.Key, []*subject]
 	// latest is the only linking that is kept, since each holds on to its catalogue.
 	latest     atomic.Pointer[linking]
 	latestDesk atomic.Pointer[desk]
@@ -53,7 +54,7 @@ func New(ctx context.Context, store *cache.Store, tell func(string)) *Advisor {
 	return &Advisor{
 		ctx: ctx, loader: index.NewLoader(store), tell: tell,
 		holdings: workspace.NewCache[string, *holding](2), documents: workspace.NewCache[string, *opened](16),
-		trees: workspace.NewCache[string, *syntax.File](128),
+		trees: workspace.NewCache[string, *syntax.File](128), subjects: workspace.NewCache[workspace.Key, []*subject](4),
 	}
 }
 

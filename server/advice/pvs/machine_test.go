@@ -2,6 +2,7 @@ package pvs_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"lemmata/analysis/source"
@@ -15,13 +16,13 @@ func TestMachinesFollowAnUnsavedImport(t *testing.T) {
 		"t.pvs":       theory("t", "IMPORTING counter  s: VAR state\nlow: LEMMA init(s) IMPLIES AG(next, LAMBDA s: s`n < 2)(s)"),
 	})
 	unsaved := source.NewFile(filepath.Join(p.root, "counter.pvs"), theory("counter", counter+"s`n = 0 OR s`n = 1"))
-	for want, files := range map[int][]*source.File{1: nil, 2: {unsaved}} {
-		machines, err := p.advisor.Machines(workspace.New().Snapshot(workspace.Options{}, files...), filepath.Join(p.root, "t.pvs"))
-		if err != nil || len(machines) != 1 || machines[0].Claims[0].Name != "low" {
-			t.Fatal(machines, err)
+	for want, files := range map[string][]*source.File{"after 2 steps": nil, "after 1 step": {unsaved}} {
+		report, err := p.advisor.Check(workspace.New().Snapshot(workspace.Options{}, files...), filepath.Join(p.root, "t.pvs"))
+		if err != nil || len(report.Subjects) != 1 || report.Subjects[0].Examination().Run(t.Context()) != nil {
+			t.Fatal(report, err)
 		}
-		if w, err := machines[0].World(t.Context(), 2, 0); err != nil || len(w.Initial()) != want {
-			t.Errorf("there are not %d initial states: %v", want, err)
+		if found := report.Subjects[0].Diagnostics(); len(found) != 1 || !strings.Contains(found[0].Message, "`low` is false "+want) {
+			t.Errorf("it is not false %s: %v", want, found)
 		}
 	}
 }

@@ -32,8 +32,8 @@ func (a *Advisor) Navigate(snapshot *workspace.Snapshot, path string) (advice.Na
 	if err != nil {
 		return nil, err
 	}
-	libraries, _ := snapshot.Libraries(path) // the check reports bad settings
-	return &navigator{a, a.open(snapshot, file, libraries), snapshot, false}, nil
+	settings, _ := snapshot.Settings(path) // the check reports bad settings
+	return &navigator{a, a.open(snapshot, file, settings.Libraries), snapshot, false}, nil
 }
 
 // Outline returns the theories of a file, without reading its proofs.

@@ -89,18 +89,23 @@ func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Repo
 	if err != nil {
 		return nil, err
 	}
-	libraries, badSettings := snapshot.Libraries(path)
-	o := a.open(snapshot, file, libraries)
+	settings, badSettings := snapshot.Settings(path)
+	o := a.open(snapshot, file, settings.Libraries)
 	report := &advice.Report{File: file, Diagnostics: slices.Clone(o.Diagnostics)}
 	if badSettings != nil {
 		report.Diagnostics = append(report.Diagnostics, *source.Errorf(file.LineSpan(1), source.Syntax, "%v", badSettings))
 	}
 	slices.SortStableFunc(report.Diagnostics, func(x, y source.Diagnostic) int { return cmp.Compare(x.Span.Start, y.Span.Start) })
+	subjects := a.subjectsOf(snapshot, o.Syntax, settings)
+	for _, s := range subjects {
+		report.Subjects = append(report.Subjects, s)
+	}
 	for _, f := range o.Formulas {
+		machine, claim := claimAt(subjects, f.NameSpan)
 		status := statusOf(f)
 		report.Claims = append(report.Claims, advice.Claim{Name: f.Name, Line: file.Line(f.NameSpan.Start), Status: status})
 		for _, goal := range f.Goals() {
-			report.Goals = append(report.Goals, (&request{Advisor: a, opened: o, formula: f, goal: goal}).describe(status))
+			report.Goals = append(report.Goals, (&request{Advisor: a, opened: o, formula: f, goal: goal, machine: machine, claim: claim}).describe(status))
 		}
 	}
 	return report, nil

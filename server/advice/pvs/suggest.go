@@ -27,13 +27,25 @@ type request struct {
 	goal    document.Goal
 	// sequent is what the prover shows of the goal, or nil.
 	sequent *proof.Sequent
+	// machine, unless nil, is what the formula claims an invariant of, and claim its number there.
+	machine *subject
+	claim   int
 }
 
 // Preparation loads the libraries. Advise looks for changes since.
 func (r *request) Preparation() advice.Task { return r.indexing(r.opened) }
 
-// Lesson has nothing more to do.
-func (r *request) Lesson() advice.Task { return r.Preparation() }
+// Lesson strengthens the property of a claim about a machine.
+func (r *request) Lesson() advice.Task {
+	preparation := r.Preparation()
+	if r.machine == nil {
+		return preparation
+	}
+	task := r.machine.Inquiry.Lesson(r.machine.Claims[r.claim])
+	learn := task.Run
+	task.Done, task.Run = task.Done && preparation.Done, func(ctx context.Context) error { return cmp.Or(learn(ctx), preparation.Run(ctx)) }
+	return task
+}
 
 // Glimpsed never comes before the preparation is done.
 func (r *request) Glimpsed() <-chan struct{} { return nil }
@@ -41,12 +53,22 @@ func (r *request) Glimpsed() <-chan struct{} { return nil }
 // Close finds nothing: without a prover, no lemma is known to close a goal.
 func (r *request) Close(context.Context, advice.Derivations) *advice.Suggestion { return nil }
 
-// suggestions are [advice.Advice] that never changes.
-type suggestions []advice.Suggestion
+// ranked is [advice.Advice] whose lemmas never change.
+type ranked struct {
+	*request
+	lemmas []advice.Suggestion
+}
 
-func (suggestions) Closable() bool                                    { return false }
-func (suggestions) Outdated() bool                                    { return false }
-func (s suggestions) Suggestions(context.Context) []advice.Suggestion { return s }
+func (ranked) Closable() bool { return false }
+func (ranked) Outdated() bool { return false }
+
+// Suggestions starts with a stronger invariant, if the formula needs one.
+func (r ranked) Suggestions(context.Context) []advice.Suggestion {
+	if r.machine == nil {
+		return r.lemmas
+	}
+	return append(r.machine.strengthening(r.claim), r.lemmas...)
+}
 
 // Advise returns the best lemmas, and after them the likeliest commands.
 func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Advice, error) {
@@ -66,7 +88,7 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 	var ranking []selectors.ID
 	var commands []proof.Form
 	parallel.Do(func() { ranking = d.library.Rank(options.Selector, &q.Query) }, func() { commands = q.nextCommands() })
-	var found suggestions
+	var found []advice.Suggestion
 	var ids []selectors.ID
 	for place, id := range ranking {
 		if len(found) == options.Top || ctx.Err() != nil {
@@ -87,7 +109,7 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 	for _, command := range commands[:min(len(commands), maxCommands)] {
 		found = append(found, r.suggestion(advice.Suggestion{Kind: advice.Command, Name: command.Head(), Title: "Try " + command.String()}, command))
 	}
-	return found, ctx.Err()
+	return ranked{r, found}, ctx.Err()
 }
 
 func (r *request) lemmaSuggestion(q *question, id selectors.ID, place int) (advice.Suggestion, bool) {
