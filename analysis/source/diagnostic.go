@@ -35,6 +35,8 @@ const (
 	MissingEquation Code = "missing-equation"
 
 	FalseInvariant Code = "false-invariant"
+	Vacuous        Code = "vacuous"
+	Inconsistent   Code = "inconsistent"
 )
 
 // Diagnostic is a message about a span of one file.

@@ -30,8 +30,13 @@ func IsPVS(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pv
 // IsFacts reports whether a file's name says that it has Prolog facts.
 func IsFacts(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pl") }
 
+// IsScenarios reports whether a file's name says that it has triggered scenarios.
+func IsScenarios(path string) bool { return strings.EqualFold(filepath.Ext(path), ".lts") }
+
 // IsSource reports whether a file's name says that it is in one of our languages.
-func IsSource(path string) bool { return IsCafeOBJ(path) || IsPVS(path) || IsFacts(path) }
+func IsSource(path string) bool {
+	return IsCafeOBJ(path) || IsPVS(path) || IsFacts(path) || IsScenarios(path)
+}
 
 // Matters reports whether a change to a file, by its name, may change a result.
 func Matters(path string) bool {

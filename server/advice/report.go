@@ -2,6 +2,7 @@ package advice
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type Report struct {
 	Reductions []Reduction
 	// Invariants, unless nil, returns the lemmas that its proofs conclude or rest on.
 	Invariants func() []Invariant
+	// Remedies, unless nil, returns the choices for a diagnostic that has no single fix. It may search.
+	Remedies func(context.Context, source.Diagnostic) []Suggestion
 	// Subjects has the main one first.
 	Subjects []Subject
 }
@@ -58,11 +61,20 @@ func (i Invariant) String() string {
 	return text
 }
 
-// Fixes returns a suggestion for each diagnostic on some lines that has just
-// one remedy, and those diagnostics.
-func (r *Report) Fixes(span source.Span) (fixes []Suggestion, mended []source.Diagnostic) {
+// Fixes returns the remedies for the diagnostics on some lines, and for each its diagnostic.
+func (r *Report) Fixes(ctx context.Context, span source.Span) (fixes []Suggestion, mended []source.Diagnostic) {
+	lines := r.File.Lines(span)
+	// Choices are many, so those of a diagnostic at the cursor stand alone.
+	if !slices.ContainsFunc(r.Diagnostics, func(d source.Diagnostic) bool { return d.Span.Touches(span) }) {
+		span = lines
+	}
 	for _, d := range r.Diagnostics {
-		if d.Fix.Title != "" && d.Span.Touches(r.File.Lines(span)) {
+		if r.Remedies != nil && d.Span.Touches(span) {
+			for _, remedy := range r.Remedies(ctx, d) {
+				fixes, mended = append(fixes, remedy), append(mended, d)
+			}
+		}
+		if d.Fix.Title != "" && d.Span.Touches(lines) {
 			edit := cmp.Or(d.Fix.Other, r.File).Replace(d.Fix.Span, d.Fix.Text)
 			fixes, mended = append(fixes, Suggestion{Kind: Fix, Title: d.Fix.Title, Edits: []source.Edit{edit}}), append(mended, d)
 		}

@@ -50,7 +50,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		mended = slices.Repeat(report.Diagnostics[i:i+1], len(suggestions))
 	}
 	ranked := len(suggestions) > 0
-	fixes, others := report.Fixes(span)
+	fixes, others := report.Fixes(ctx, span)
 	suggestions, mended = append(suggestions, fixes...), append(mended, others...)
 
 	// VS Code sorts by kind, diagnostics and preference. With those alike, and

@@ -13,6 +13,7 @@ import (
 	"lemmata/server/advice/cafeobj"
 	"lemmata/server/advice/facts"
 	"lemmata/server/advice/pvs"
+	"lemmata/server/advice/scenario"
 )
 
 // Checker remembers what has been learned about all files. Goroutines may share it.
@@ -36,6 +37,9 @@ func (c *Checker) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 	}
 	if workspace.IsFacts(path) {
 		return facts.Check(snapshot, path)
+	}
+	if workspace.IsScenarios(path) {
+		return scenario.Check(ctx, snapshot, path)
 	}
 	return c.cafeobj.Check(ctx, snapshot, path)
 }

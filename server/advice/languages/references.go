@@ -19,7 +19,7 @@ func (c *Checker) Navigate(snapshot *workspace.Snapshot, path string) (advice.Na
 	if workspace.IsPVS(path) {
 		return c.PVS.Navigate(snapshot, path)
 	}
-	if workspace.IsFacts(path) {
+	if workspace.IsFacts(path) || workspace.IsScenarios(path) {
 		return nil, nil
 	}
 	return c.cafeobj.Navigate(snapshot, path)
@@ -116,7 +116,7 @@ func filesWith(ctx context.Context, snapshot *workspace.Snapshot, n advice.Navig
 		}
 	}
 	return slices.DeleteFunc(snapshot.Project(more...), func(path string) bool {
-		if workspace.IsFacts(path) || workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
+		if workspace.IsFacts(path) || workspace.IsScenarios(path) || workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
 			return true
 		}
 		file, err := snapshot.Source(path)
