@@ -73,6 +73,15 @@
                 nil t)))
 
 ;;;###autoload
+(define-derived-mode lemmata-lts-mode prog-mode "LTS"
+  "Major mode for triggered scenarios."
+  (setq-local comment-start "// "))
+
+;;;###autoload
+(define-derived-mode lemmata-gkat-mode prog-mode "GKAT"
+  "Major mode for GKAT programs.")
+
+;;;###autoload
 (defun lemmata-choose-mode ()
   "Enter the best major mode that is installed for this CafeOBJ or PVS file."
   (cond ((string-suffix-p ".pvs" (file-name-sans-versions buffer-file-name) t)
@@ -83,7 +92,7 @@
 (defun lemmata--own-file-p ()
   "Return non-nil if this buffer's file has the name of one for the server."
   (and buffer-file-name
-       (member (file-name-extension buffer-file-name) '("cafe" "mod" "pvs"))
+       (member (file-name-extension buffer-file-name) '("cafe" "mod" "pvs" "lts" "gkat"))
        (not (equal (file-name-nondirectory buffer-file-name) "go.mod"))))
 
 (defun lemmata--cafeobj-mod-file-p ()
@@ -109,6 +118,10 @@ Go, Modula-2 and others use that extension too."
 ;; At the end, so that the user's own choice of a mode comes first.
 ;;;###autoload
 (add-to-list 'auto-mode-alist '("\\.\\(?:cafe\\|pvs\\)\\'" . lemmata-choose-mode) t)
+;;;###autoload
+(add-to-list 'auto-mode-alist '("\\.lts\\'" . lemmata-lts-mode) t)
+;;;###autoload
+(add-to-list 'auto-mode-alist '("\\.gkat\\'" . lemmata-gkat-mode) t)
 (add-to-list 'magic-mode-alist '(lemmata--cafeobj-mod-file-p . lemmata-choose-mode) t)
 
 ;;;; The server
@@ -116,7 +129,8 @@ Go, Modula-2 and others use that extension too."
 (defclass lemmata-server (eglot-lsp-server) ()
   :documentation "A connection to the lemmata language server.")
 
-(defconst lemmata--major-modes '(cafeobj-mode lemmata-cafeobj-mode pvs-mode lemmata-pvs-mode))
+(defconst lemmata--major-modes
+  '(cafeobj-mode lemmata-cafeobj-mode pvs-mode lemmata-pvs-mode lemmata-lts-mode lemmata-gkat-mode))
 
 (defun lemmata--contact (&rest _)
   "Tell Eglot how to start the server."

@@ -1,5 +1,5 @@
 vim.filetype.add({
-  extension = { cafe = 'cafeobj', pvs = 'pvs' },
+  extension = { cafe = 'cafeobj', pvs = 'pvs', lts = 'lts', gkat = 'gkat' },
   pattern = {
     -- Go, Modula-2 and others use this extension too. Where this gives nil,
     -- Neovim's own detection goes on.

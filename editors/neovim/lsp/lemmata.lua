@@ -3,7 +3,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'lemmata', 'serve' },
-  filetypes = { 'cafeobj', 'pvs' },
+  filetypes = { 'cafeobj', 'pvs', 'lts', 'gkat' },
   root_markers = { 'lemmata.toml', '.git' },
   -- Edits then come with the version of the text that they fit.
   capabilities = { workspace = { workspaceEdit = { documentChanges = true } } },

@@ -5,7 +5,7 @@ import { Disposable, extensions, languages, type TextDocument } from 'vscode';
 // vscode-pvs gives its language to proofs and logs too, so the extension decides.
 const pvs = { scheme: 'file', pattern: '**/*.[pP][vV][sS]' };
 
-export const served = [{ scheme: 'file', language: 'cafeobj' }, pvs];
+export const served = [...['cafeobj', 'lts', 'gkat'].map((language) => ({ scheme: 'file', language })), pvs];
 
 export function isServed(document: TextDocument): boolean {
   return languages.match(served, document) > 0;
