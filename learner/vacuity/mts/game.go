@@ -38,16 +38,18 @@ type game struct {
 
 // play returns how duties defeat every system that starts in a state, or nil.
 // It tries one way for each duty, and another only when that one has lost.
-// settled has the results of earlier plays, and gains those of this one.
-func (g *group) play(start state, settled map[string]*loss, avoided func(state) bool) *loss {
+// settled has the results of earlier plays, and gains those of this one. If
+// the game grows long, safe is asked once for a proof that it cannot be lost.
+func (g *group) play(start state, settled map[string]*loss, avoided, safe func(state) bool) *loss {
 	if lost, known := settled[string(start)]; known {
 		return lost
 	}
 	m := &game{settled: settled, positions: map[string]*position{}, seen: map[[2]rune]bool{}}
 	root := m.position(start)
-	for root.lost == nil && g.spend(1) {
+	const long = 200
+	for played := 0; root.lost == nil && g.spend(1); played++ {
 		p := m.next()
-		if p == nil {
+		if p == nil || played == long && safe(start) {
 			for key, p := range m.positions {
 				settled[key] = p.lost
 			}

@@ -91,7 +91,7 @@ func (g *group) dead(q state) *loss {
 		for i := range part.members.EachSet() {
 			own[i] = q[i]
 		}
-		if lost := part.play(own, part.settled, func(state) bool { return false }); lost != nil {
+		if lost := part.play(own, part.settled, func(state) bool { return false }, part.harmless); lost != nil {
 			return lost
 		}
 	}

@@ -135,6 +135,12 @@ func TestAgainstThePlainProduct(t *testing.T) {
 		if alive[p.start] != (len(c.Clash) == 0) {
 			t.Fatalf("the clash is %v", c.Clash)
 		}
+		// These games are too short for the abstractions to be asked.
+		for q := range p.edges {
+			if !alive[q] && c.whole.harmless(state(q)) {
+				t.Fatalf("%v is dead", state(q))
+			}
+		}
 		if len(c.Clash) > 0 {
 			met["inconsistent"]++
 			checkClash(t, c)
@@ -173,7 +179,9 @@ func checkVerdict(t *rapid.T, c *Composite, p *product, alive map[string]bool, i
 		near = slices.Compact(slices.Sorted(slices.Values(append(p.after(near, alive, strings.Split("abcdef", "")...), near...))))
 	}
 	if !p.surviving(func(q state) bool { return !fires(string(q)) })[p.start] {
-		want = Never
+		if want = Never; c.whole.excludes(c.start(), only(uint(i)), func(q state) bool { return fires(string(q)) }) {
+			t.Fatalf("the trigger of S%d is excluded", i)
+		}
 	} else if slices.ContainsFunc(near, fires) {
 		want = Sometimes
 	}

@@ -142,6 +142,11 @@ func (a *automaton) drives(b *automaton) bool {
 	return slices.ContainsFunc(a.Mainchart, func(item scenario.Item) bool { return b.observes(item.Message) })
 }
 
+// forbids reports whether a in state p has no step for some duty of b in state q.
+func (a *automaton) forbids(p rune, b *automaton, q rune) bool {
+	return slices.ContainsFunc(b.states[q].duties, func(d duty) bool { return len(a.after(p, d.event)) == 0 })
+}
+
 // blocks reports whether, in some state that the two reach together, a forbids a duty of b.
 func (m *Merger) blocks(a, b *automaton) bool {
 	if a == b || !a.Universal || !b.drives(a) {
@@ -155,7 +160,7 @@ func (m *Merger) blocks(a, b *automaton) bool {
 	seen := map[[2]rune]bool{{}: true}
 	for queue := [][2]rune{{}}; len(queue) > 0 && !blocked && m.spend(1+len(events)/4); queue = queue[1:] {
 		p, q := queue[0][0], queue[0][1]
-		blocked = slices.ContainsFunc(b.states[q].duties, func(d duty) bool { return len(a.after(p, d.event)) == 0 })
+		blocked = a.forbids(p, b, q)
 		for _, event := range events {
 			for _, nextP := range a.after(p, event) {
 				for _, nextQ := range b.after(q, event) {

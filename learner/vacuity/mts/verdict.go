@@ -32,54 +32,14 @@ type Verdict struct {
 func (c *Composite) Judge(index int, rejected [][]string) (Verdict, error) {
 	c.begin()
 	member := uint(index)
-	if g := c.whole.around(member); g.mayTrigger(member) {
-		if lost := g.play(c.start(), map[string]*loss{}, func(q state) bool { return c.fires(member, q) }); lost != nil {
-			return Verdict{Never, g.line(lost)}, c.err
-		}
+	g, fires := c.whole.around(member), func(q state) bool { return c.fires(member, q) }
+	if lost := g.play(c.start(), map[string]*loss{}, fires, func(q state) bool { return g.excludes(q, only(member), fires) }); lost != nil {
+		return Verdict{Never, g.line(lost)}, c.err
 	}
 	if witness := c.witness(member, rejected); witness != nil || len(rejected) > 0 && c.witness(member, nil) != nil {
 		return Verdict{Sometimes, witness}, c.err
 	}
 	return Verdict{Vacuity: Always}, c.err
-}
-
-// mayTrigger is false if duties cannot lead to a member's trigger even when each
-// event, once required somewhere, may happen at any time. That takes no product.
-func (g *group) mayTrigger(member uint) bool {
-	type place struct {
-		member uint
-		state  rune
-	}
-	var places []place
-	seen, required := map[place]bool{}, map[string]bool{}
-	reach := func(member uint, states []rune) {
-		for _, state := range states {
-			if p := (place{member, state}); !seen[p] {
-				seen[p], places = true, append(places, p)
-			}
-		}
-	}
-	for i := range g.members.EachSet() {
-		reach(i, []rune{0})
-	}
-	for known := -1; known < len(required); {
-		known = len(required)
-		for n := 0; n < len(places) && g.spend(1); n++ {
-			p, a := places[n], g.automata[places[n].member]
-			if p.member == member && a.states[p.state].fires {
-				return true
-			}
-			for _, d := range a.states[p.state].duties {
-				required[d.event] = true
-			}
-			for e, event := range a.scope {
-				if required[event] {
-					reach(p.member, a.states[p.state].targets[e])
-				}
-			}
-		}
-	}
-	return false
 }
 
 // line returns the events along one branch of a loss that stays alive.
