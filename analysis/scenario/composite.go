@@ -18,9 +18,10 @@ type merge struct {
 
 func (p *parser) composite(keyword, name token) {
 	m := &merge{Composite: Composite{Name: name.text}}
+	p.within(len(p.merges)+1, maxItems, "composites")
 	// Merging is associative, so parentheses need only balance.
 	depth := 0
-	for more := true; more && !p.stopped; more = p.accept("++") {
+	for more := true; more && p.within(len(m.operands)+1, maxItems, "operands"); more = p.accept("++") {
 		for p.accept("(") {
 			depth++
 		}
@@ -133,7 +134,7 @@ func (r *reader) trace(comment token) {
 			return
 		}
 	}
-	if p := (parser{reader: r, last: comment}); len(t.Events) > 0 && p.within(len(t.Events), maxEvents, "events in a trace") {
+	if p := (parser{reader: r, last: comment}); len(t.Events) > 0 && p.within(len(t.Events), maxEvents, "events in a trace") && p.within(len(r.Traces)+1, maxItems, "traces") {
 		r.Traces = append(r.Traces, t)
 	}
 }

@@ -11,11 +11,12 @@ import (
 
 // Limits on what is read.
 const (
-	maxSize        = 1 << 20
-	maxDiagnostics = 100
-	maxNesting     = 100
-	maxItems       = 200  // of a chart, instances or conditions of a scenario, scenarios of a composite
-	maxEvents      = 1000 // of a set or a trace
+	maxSize         = 1 << 20
+	maxDiagnostics  = 100
+	maxDeclarations = 2000
+	maxNesting      = 100
+	maxItems        = 200  // of any other list, and composites or traces of a file
+	maxEvents       = 1000 // of a set or a trace
 )
 
 // keywords start the declarations that are read. Each kind uses only earlier kinds.
@@ -55,6 +56,10 @@ func Read(file *source.File) *Specification {
 	}
 	tokens, comments := r.scan()
 	declarations := split(tokens)
+	if len(declarations) > maxDeclarations {
+		(&parser{reader: r, last: declarations[maxDeclarations][0]}).within(len(declarations), maxDeclarations, "declarations")
+		return &r.Specification
+	}
 	kind := func(d []token) int { return slices.Index(keywords, strings.Replace(d[0].text, "uTS", "eTS", 1)) }
 	slices.SortStableFunc(declarations, func(a, b []token) int { return cmp.Compare(kind(a), kind(b)) })
 	for _, declaration := range declarations {
@@ -193,10 +198,11 @@ func (p *parser) eventSet(depth int) (events []string) {
 		events = lookUp(p, p.next(), "set", p.sets)
 	case p.accept("{"):
 		for more := p.peek(0).text != "}"; more && p.within(depth, maxNesting, "levels of nesting"); more = p.accept(",") {
-			events = slices.Compact(slices.Sorted(slices.Values(append(events, p.eventSet(depth+1)...))))
+			events = append(events, p.eventSet(depth+1)...)
 			p.within(len(events), maxEvents, "events in a set")
 		}
 		p.expect("}")
+		events = slices.Compact(slices.Sorted(slices.Values(events)))
 	default:
 		events = []string{p.event()}
 	}
@@ -222,7 +228,7 @@ func (p *parser) fluent(name token) {
 	f.Off = p.eventSet(0)
 	if p.expect(">"); p.accept("initially") {
 		f.Initially = p.truth()
-	} else if p.peek(0).text != "" && !p.atProcess() && p.peek(2).text != "=" {
+	} else if t := p.peek(0); t.text != "" && !slices.Contains(otherKeywords, t.text) && !p.atProcess() && p.peek(2).text != "=" {
 		p.expect("initially") // to go on without it might give the wrong value
 	}
 	if i := slices.IndexFunc(f.On, func(event string) bool { return slices.Contains(f.Off, event) }); i >= 0 {

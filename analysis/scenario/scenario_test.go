@@ -73,6 +73,7 @@ func TestRead(t *testing.T) {
 		{"/* open", "error syntax /*"},
 		{"set S = " + strings.Repeat("{", 1000), "warning undecided {"},
 		{"eTS S = { instances {A} condition C = " + strings.Repeat("!", 1000), "warning undecided !"},
+		{strings.Repeat("set S = {a}\n", 2001), "warning undecided set"},
 		{strings.Repeat(" ", 1<<20+1), "warning undecided"},
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {

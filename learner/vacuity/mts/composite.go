@@ -53,7 +53,9 @@ func (m *Merger) merge(scenarios []*scenario.Scenario) (*Composite, *loss) {
 			blocked.SetTo(uint(i), m.blocks(a, b))
 		}
 		c.drivers, c.blocked = append(c.drivers, drivers), append(c.blocked, blocked)
-		m.spend(len(scenarios) / 4)
+		if !m.spend(len(scenarios) / 4) {
+			return nil, nil
+		}
 	}
 	c.whole = c.group(bitset.New(uint(len(scenarios))).SetAll())
 	return c, c.whole.dead(c.start())
