@@ -62,17 +62,21 @@ func (c *Composite) Learn(lesson Lesson) (solutions []Solution) {
 	target := c.automata[lesson.Scenario]
 	// Of equally short conditions the earliest wins, and the likeliest waits for the main chart to end.
 	events := slices.Concat([]string{target.Mainchart[len(target.Mainchart)-1].Message}, target.scope, slices.Concat(lesson.Accepted...), slices.Concat(lesson.Rejected...))
-	for _, inventing := range []bool{false, true} {
+	for _, attempt := range []struct{ strict, inventing bool }{{false, false}, {true, false}, {true, true}} {
 		var choices [alternatives][]Rule
 		for _, event := range slices.Sorted(maps.Keys(positive)) {
 			t := table{event: event, fluents: lesson.Fluents, trigger: target.Fluents()}
-			if inventing {
+			unwanted := negative[event]
+			if attempt.strict {
+				unwanted = slices.Concat(unwanted, elsewhere(lesson.Accepted, event))
+			}
+			if attempt.inventing {
 				t.invent(events)
 			}
-			if !c.spend(len(t.fluents) * (len(positive[event]) + len(negative[event]))) {
+			if !c.spend(len(t.fluents) * (len(positive[event]) + len(unwanted))) {
 				return nil
 			}
-			for i, rules := range t.generalise(positive[event], negative[event]) {
+			for i, rules := range t.generalise(positive[event], unwanted) {
 				choices[i] = append(choices[i], rules...)
 			}
 		}
@@ -94,6 +98,19 @@ func (c *Composite) Learn(lesson Lesson) (solutions []Solution) {
 		}
 	}
 	return solutions
+}
+
+// elsewhere returns the beginnings of traces that an event does not follow. A rule
+// that holds there too, as one that triggers itself does, is likelier to clash.
+func elsewhere(traces [][]string, event string) (beginnings [][]string) {
+	for _, trace := range traces {
+		for at := range len(trace) + 1 {
+			if at == len(trace) || trace[at] != event {
+				beginnings = append(beginnings, trace[:at])
+			}
+		}
+	}
+	return beginnings
 }
 
 func sameRule(a, b Rule) bool {
