@@ -111,6 +111,9 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 }
 
 func (r *Reducer) rulesFor(op *term.Op) *ruleSet {
+	if op.ID >= len(r.ruleSets) { // a constant that has been declared since
+		return noRules
+	}
 	set := r.ruleSets[op.ID]
 	if set == nil {
 		if set = r.system.rulesFor(op); set == nil {

@@ -55,7 +55,7 @@ func (s *Snapshot) Audit(ctx context.Context, document *Document) (*audit.Result
 	}
 	defer s.auditing.Release(1)
 	settings, _ := s.Settings(document.Syntax.Source.Path) // bad ones are reported with the file
-	project := audit.Project{Sorts: audit.Sorts{Closed: settings.Closed, Open: settings.Open}}
+	project := audit.Project{Sorts: settings.Sorts()}
 	key := fmt.Sprintf("%q %q %p", paths, project.Sorts, homes[0])
 	for _, home := range homes[1:] {
 		key += fmt.Sprintf(" %p", home)
@@ -76,14 +76,19 @@ func (s *Snapshot) Audit(ctx context.Context, document *Document) (*audit.Result
 		}
 	}
 	project.Goals = s.TacticGoals(paths)
-	for i, result := range s.results(ctx, scripts) {
-		project.Entries = append(project.Entries, scripts[i].entry(result))
-	}
-	result, err := s.workspace.auditor.Audit(ctx, project)
+	result, err := s.AuditOf(ctx, project, scripts)
 	if err == nil {
 		s.audits[key] = result
 	}
 	return result, err
+}
+
+// AuditOf judges some passages alone.
+func (s *Snapshot) AuditOf(ctx context.Context, project audit.Project, scripts []*Script) (*audit.Result, error) {
+	for i, result := range s.results(ctx, scripts) {
+		project.Entries = append(project.Entries, scripts[i].entry(result))
+	}
+	return s.workspace.auditor.Audit(ctx, project)
 }
 
 // surroundings returns the modules that state the lemmas which a document can

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lemmata/analysis/cafeobj/audit"
+	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -108,6 +109,13 @@ type result struct {
 	proof.Report
 	// read is nil unless the script is a passage.
 	read *audit.Passage
+	// opened is the module whose terms that has. The same text may be elaborated twice.
+	opened *module.Module
+}
+
+func (s *Snapshot) cached(script *Script) (result, bool) {
+	r, known := s.workspace.results.Get(script.Key)
+	return r, known && (r.read == nil || r.opened == script.Opened)
 }
 
 // results evaluates scripts on all cores.
@@ -116,7 +124,7 @@ func (s *Snapshot) results(ctx context.Context, scripts []*Script) []result {
 	var missing []int
 	for i, script := range scripts {
 		var known bool
-		if results[i], known = s.workspace.results.Get(script.Key); !known {
+		if results[i], known = s.cached(script); !known {
 			missing = append(missing, i)
 		}
 	}
@@ -135,7 +143,7 @@ func (s *Snapshot) Outcomes(ctx context.Context, script *Script) []proof.Outcome
 
 // evaluate takes what ctx or a fault of ours cuts short to be undecided.
 func (s *Snapshot) evaluate(ctx context.Context, script *Script) (r result) {
-	if cached, ok := s.workspace.results.Get(script.Key); ok {
+	if cached, ok := s.cached(script); ok {
 		return cached
 	}
 	err, start := ctx.Err(), script.Span.Start
@@ -150,6 +158,7 @@ func (s *Snapshot) evaluate(ctx context.Context, script *Script) (r result) {
 	switch {
 	case err != nil:
 	case script.Passage != nil && script.Opened != nil:
+		r.opened = script.Opened
 		r.Report, r.read, err = audit.Check(ctx, &script.Script, s.Theory(script.Opened), start)
 	default:
 		r.Report, err = script.Check(ctx)

@@ -87,7 +87,9 @@ func (s *Snapshot) entry(at place) *entry {
 	result, ok := s.workspace.definitions.Get(e.key)
 	if !ok {
 		result = elaborate(at, e.library)
-		s.workspace.definitions.Add(e.key, result)
+		if first, found, _ := s.workspace.definitions.PeekOrAdd(e.key, result); found { // by another snapshot, meanwhile
+			result = first
+		}
 	}
 	e.elaborated = result
 	for _, d := range slices.Concat(at.file.Diagnostics, source.Shifted(result.diagnostics, span.Start)) {

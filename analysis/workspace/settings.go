@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/source"
 )
 
@@ -40,6 +41,9 @@ func (s Settings) From(folder string) Settings {
 	s.Load, s.Libraries, s.folder = Absolute(folder, s.Load), Absolute(folder, s.Libraries), folder
 	return s
 }
+
+// Sorts returns what they say of those.
+func (s Settings) Sorts() ots.Sorts { return ots.Sorts{Closed: s.Closed, Open: s.Open} }
 
 // The greatest bounds that may be asked for.
 const maxSize, maxStates = 12, 20_000

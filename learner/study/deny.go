@@ -33,11 +33,11 @@ func (s Session) Denier() *Denier {
 }
 
 // Deny returns the shortest parts of a case that no state satisfies, made as general
-// as the states allow.
-func (d *Denier) Deny(example rewrite.Case) (clauses []ilp.Clause) {
+// as the states allow. It passes over those whose statements are barred.
+func (d *Denier) Deny(example rewrite.Case, barred map[string]bool) (clauses []ilp.Clause) {
 	d.evidence.Budget = evaluationsPerCase
 	shortest := d.evidence.Shortest(d.ctx, example, func(c *ilp.Clause) bool {
-		return c.Support >= d.enough && slices.ContainsFunc(c.Denies, func(l rewrite.Literal) bool { return l.Atom.Contains(d.outline.IsState) })
+		return c.Support >= d.enough && !barred[Key(Statement(d.outline, c.Denies))] && slices.ContainsFunc(c.Denies, func(l rewrite.Literal) bool { return l.Atom.Contains(d.outline.IsState) })
 	}, d.confirm)
 	best := 0
 	for _, c := range shortest {
@@ -46,7 +46,10 @@ func (d *Denier) Deny(example rewrite.Case) (clauses []ilp.Clause) {
 	for _, c := range shortest {
 		// One that was tested on far fewer states than a rival may just have been lucky.
 		if 4*c.Support >= best {
-			clauses = append(clauses, d.abstract(c))
+			if general := d.abstract(c); !barred[Key(Statement(d.outline, general.Denies))] {
+				c = general
+			}
+			clauses = append(clauses, c)
 		}
 	}
 	return clauses
@@ -54,7 +57,7 @@ func (d *Denier) Deny(example rewrite.Case) (clauses []ilp.Clause) {
 
 // confirm tests a clause on all states, and counts those in which it holds.
 func (d *Denier) confirm(c *ilp.Clause) bool {
-	key := Statement(d.outline, c.Denies).String()
+	key := Key(Statement(d.outline, c.Denies))
 	if _, known := d.confirmed[key]; !known {
 		d.confirmed[key] = d.Test(c.Denies, Deep).Excluded
 	}
@@ -129,6 +132,12 @@ func (d *Denier) Conclusions(c ilp.Clause) (concluded []ilp.Clause) {
 // Statement returns the formula that denies some cases. It reads the same whatever
 // their variables were called, and in whatever order their literals came.
 func Statement(o *machine.Outline, denied ...rewrite.Case) *term.Term {
+	statement, _ := StatementOf(o, denied...)
+	return statement
+}
+
+// StatementOf also returns what each of its variables was called, in the order that they occur.
+func StatementOf(o *machine.Outline, denied ...rewrite.Case) (statement *term.Term, originals []*term.Term) {
 	var formulas []*term.Term
 	for _, c := range denied {
 		c = slices.Clone(c)
@@ -148,7 +157,18 @@ func Statement(o *machine.Outline, denied ...rewrite.Case) *term.Term {
 	for i, variable := range variables {
 		renamed[i] = term.NewVariable("V"+strconv.Itoa(i), variable.Sort)
 	}
-	return orient(o.Signature, o.Signature.Substitute(formula, variables, renamed), func(a, b *term.Term) bool { return a.IsVariable() && b.IsVariable() && a.Text < b.Text })
+	return orient(o.Signature, o.Signature.Substitute(formula, variables, renamed), func(a, b *term.Term) bool {
+		return a.IsVariable() && b.IsVariable() && slices.Index(renamed, a) < slices.Index(renamed, b)
+	}), variables
+}
+
+// Key is the same for statements that are, and tells overloaded operators apart.
+func Key(statement *term.Term) string {
+	var key []byte
+	for sub := range statement.Subterms() {
+		key = append(strconv.AppendInt(key, int64(sub.Op.ID), 36), " "+sub.Text+" "+sub.Sort.Name+" "...)
+	}
+	return string(key)
 }
 
 // orient puts the sides of each equality in an order.

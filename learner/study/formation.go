@@ -35,7 +35,7 @@ func (l *learner) formTheory() {
 		variables := slices.SortedStableFunc(slices.Values(term.Variables(atom)), func(a, b *term.Term) int { return TrueFirst(l.IsState(a), l.IsState(b)) })
 		isLarge := func(v *term.Term) bool { return !l.IsState(v) && len(l.home.World.Domain(v.Sort)) > 6 }
 		// The rules rename variables by themselves.
-		key := Statement(l.Outline, rewrite.Case{{Atom: atom}}).String()
+		key := Key(Statement(l.Outline, rewrite.Case{{Atom: atom}}))
 		if seen[key] || len(variables) > 3 || slices.ContainsFunc(variables, isLarge) || len(f.atoms) == maxRelations {
 			continue
 		}

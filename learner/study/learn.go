@@ -240,11 +240,7 @@ func (l *learner) propose(c rewrite.Case) bool {
 		return false
 	}
 	statement := Statement(l.Outline, c)
-	// Invented predicates are not named yet.
-	key := statement.String()
-	for sub := range statement.Subterms() {
-		key += string(rune(sub.Op.ID))
-	}
+	key := Key(statement)
 	if holds, known := l.proposed[key]; known {
 		return holds
 	}

@@ -51,7 +51,7 @@ type instance struct {
 // What holds only of two processes, or of one choice for what is unspecified, fails
 // in another world. The smallest is searched widely, for the shortest traces.
 var instances = []instance{
-	{Data, 1, 0, 0}, {Data, 0, 0, 0},
+	{Data, 1, 0, 0}, {Data, 0, 0, 0}, {Data, 4, 0, 0}, {Data, 0, 0, 0},
 	{Glimpse, 1, 1, 0.4}, {Broad, 0, 1, 0.4}, {Broad, 1, 1, 0.1}, {Broad, 2, 1, 0.1}, {Broad, 0, 1, 0.1}, {Broad, 1, 1, 0.4},
 	{Deep, 0, 8, 0.9}, {Deep, 2, 6, 0}, {Deep, 1, 6, 0.1}, {Deep, 3, 4, 0},
 }
@@ -140,6 +140,11 @@ func (s *Study) With(ctx context.Context, depth Depth, work func(Session)) error
 		work(Session{s, ctx})
 	}
 	return ctx.Err()
+}
+
+// Hold runs work on what has been explored, even if ctx has ended.
+func (s *Study) Hold(ctx context.Context, work func(Session)) {
+	_ = s.With(context.WithoutCancel(ctx), Data, func(Session) { work(Session{s, ctx}) }) // it cannot fail
 }
 
 func (s *Study) explore(ctx context.Context, depth Depth) {

@@ -48,3 +48,29 @@ type Finding struct {
 	// States counts those in which it was evaluated to true.
 	States int `json:"states,omitempty"`
 }
+
+// Provable is a subject whose invariants can be proved.
+type Provable interface {
+	Subject
+	// Properties returns where the file declares each invariant that it can see, by name. The
+	// span is empty for one of another file.
+	Properties() map[string]source.Span
+	// Prove may use the other invariants, or else finds all lemmas by itself. If ctx ends
+	// first, it returns what it has.
+	Prove(ctx context.Context, property string, usesOthers bool) (*Proof, error)
+}
+
+// Proof is what has come of trying to prove a property.
+type Proof struct {
+	// Status is "proved", "refuted" or "unknown".
+	Status string `json:"status"`
+	// Lemmas are those that it rests on, as formulas.
+	Lemmas []string `json:"lemmas"`
+	// Trace has the actions that lead to a state where it is false.
+	Trace []string `json:"trace"`
+	// Open counts the goals that are left.
+	Open int `json:"open"`
+	// Text is the proof score, or the passage that replays the trace. It opens with Summary.
+	Text    string `json:"text"`
+	Summary string `json:"summary"`
+}

@@ -51,15 +51,15 @@ func (in *invocation) learn(ctx context.Context, name string) (*advice.Learned, 
 	if len(tables) == len(in.files) {
 		return facts.Learn(ctx, tables)
 	}
-	subject, err := in.subject(name)
+	subjects, err := in.subjects(name)
 	if err != nil {
 		return nil, err
 	}
-	return subject.Learn(ctx)
+	return subjects[0].Learn(ctx)
 }
 
-// subject returns the transition system with a name or, given none, the main one of the last file that has any.
-func (in *invocation) subject(name string) (advice.Subject, error) {
+// subjects returns the transition systems with a name, or all, those of the last file first. There is at least one.
+func (in *invocation) subjects(name string) ([]advice.Subject, error) {
 	var subjects []advice.Subject
 	for _, file := range slices.Backward(in.files) {
 		subjects = append(subjects, file.Subjects...)
@@ -69,10 +69,10 @@ func (in *invocation) subject(name string) (advice.Subject, error) {
 	}
 	var names []string
 	for _, subject := range subjects {
-		if subject.Name() == cmp.Or(name, subject.Name()) {
-			return subject, nil
-		}
 		names = append(names, subject.Name())
+	}
+	if subjects = slices.DeleteFunc(subjects, func(s advice.Subject) bool { return s.Name() != cmp.Or(name, s.Name()) }); len(subjects) > 0 {
+		return subjects, nil
 	}
 	return nil, fmt.Errorf("there is no transition system %s, only %s", name, strings.Join(slices.Compact(names), ", "))
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/rewrite"
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
@@ -48,7 +49,7 @@ type analysis struct {
 	ctx       context.Context
 	theory    *Theory
 	signature *term.Signature
-	overruled Sorts
+	overruled ots.Sorts
 	// store makes equal conditions the same pointer.
 	store              *term.Store
 	names              map[string]string
@@ -76,7 +77,7 @@ type candidate struct {
 	goals []goal
 }
 
-func newAnalysis(ctx context.Context, theory *Theory, overruled Sorts) *analysis {
+func newAnalysis(ctx context.Context, theory *Theory, overruled ots.Sorts) *analysis {
 	signature := theory.Module.Signature()
 	return &analysis{
 		ctx: ctx, theory: theory, signature: signature, overruled: overruled,
@@ -85,7 +86,7 @@ func newAnalysis(ctx context.Context, theory *Theory, overruled Sorts) *analysis
 }
 
 // cover analyses the conditions of some cases, whose terms are those of a theory.
-func cover(ctx context.Context, theory *Theory, overruled Sorts, cases [][]condition) coverage {
+func cover(ctx context.Context, theory *Theory, overruled ots.Sorts, cases [][]condition) coverage {
 	a := newAnalysis(ctx, theory, overruled)
 	a.needed = make([]bool, len(cases))
 	candidates := make([]candidate, len(cases))

@@ -161,10 +161,7 @@ func (s *auditing) withSkeleton(ctx context.Context, d *source.Diagnostic, lemma
 	a := newAnalysis(ctx, in.theory, s.Sorts)
 	gaps, at := []gap{{}}, lemma.State
 	for i, variable := range slices.Backward(lemma.Variables) {
-		isRecursive := func(shape *term.Term) bool {
-			return slices.ContainsFunc(shape.Args, func(arg *term.Term) bool { return arg.Sort == variable.Sort })
-		}
-		if lemma.State < 0 && a.canSplit(variable.Sort) && slices.ContainsFunc(in.theory.shapes(variable.Sort, nil, term.NewElement), isRecursive) &&
+		if lemma.State < 0 && a.canSplit(variable.Sort) && in.theory.IsRecursive(variable.Sort) &&
 			(at < 0 || in.theory.Recurses(lemma.Statement, variable) || !in.theory.Recurses(lemma.Statement, lemma.Variables[at])) {
 			at = i
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lemmata/analysis/cafeobj/module"
+	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -61,6 +62,19 @@ type Verdict struct {
 	uses []use
 }
 
+// Support returns all the other lemmas that its proof rests on, however indirectly.
+func (v *Verdict) Support() []*Verdict {
+	all := []*Verdict{v}
+	for i := 0; i < len(all); i++ {
+		for _, other := range all[i].RestsOn {
+			if !slices.Contains(all, other) {
+				all = append(all, other)
+			}
+		}
+	}
+	return all[1:]
+}
+
 // Placed is a case where it stands.
 type Placed struct {
 	*Case
@@ -93,7 +107,7 @@ type Result struct {
 // Project is what there is to audit.
 type Project struct {
 	Entries []*Entry
-	Sorts   Sorts
+	Sorts   ots.Sorts
 	// Goals are those of CITP scripts, which are not run.
 	Goals []*Lemma
 }

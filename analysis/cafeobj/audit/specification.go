@@ -180,7 +180,7 @@ func (in *inspection) checkOverlap(e, stutter effect) {
 			return nil
 		})
 	}
-	a := newAnalysis(in.ctx, in.Theory, Sorts{})
+	a := newAnalysis(in.ctx, in.Theory, ots.Sorts{})
 	idle := literalOf(atStep(stutter.Condition), true)
 	f := (&facts{analysis: a}).with(literalOf(constant(idle.Atom), idle.Positive))
 	if e.Condition != nil {
@@ -218,7 +218,7 @@ func (in *inspection) checkComplete(observed *term.Term, effects, stutters []eff
 		cases = append(cases, e.when)
 	}
 	i := slices.IndexFunc(effects, func(e effect) bool { return in.isOwn(e.Equation) })
-	if c := cover(in.ctx, in.Theory, Sorts{}, cases); len(c.gaps) > 0 && i >= 0 {
+	if c := cover(in.ctx, in.Theory, ots.Sorts{}, cases); len(c.gaps) > 0 && i >= 0 {
 		named := func(t *term.Term) string {
 			return source.Excerpt(spelt(in.signature, c.gaps[0].names, t).String(), 200)
 		}
@@ -250,7 +250,7 @@ func (in *inspection) inspectConstants() {
 		if anchor == nil || !in.isOwn(anchor) || said[sort] == nil && in.IsOpen(sort, in.AllConstructors()) {
 			continue
 		}
-		values := slices.DeleteFunc(in.shapes(sort, nil, term.NewElement), func(t *term.Term) bool { return !isValue(t) })
+		values := slices.DeleteFunc(in.Shapes(sort, nil, ots.Blank), func(t *term.Term) bool { return !isValue(t) })
 		var missing, lines []string
 		for i, a := range values {
 			for _, b := range values[i+1:] {

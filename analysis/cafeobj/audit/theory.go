@@ -11,8 +11,6 @@
 package audit
 
 import (
-	"slices"
-
 	"lemmata/analysis/cafeobj/mixfix"
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/ots"
@@ -74,19 +72,6 @@ func (t *Theory) isArbitrary(c *term.Term) bool {
 
 // isLocal reports whether a passage over the module has declared an operator.
 func (t *Theory) isLocal(op *term.Op) bool { return op.ID >= t.Module.Signature().Size() }
-
-// Sorts are the user's word on which sorts have only the values that their constructors build.
-type Sorts struct{ Closed, Open []string }
-
-func (t *Theory) isClosed(sort *term.Sort, overruled Sorts) bool {
-	switch {
-	case slices.Contains(overruled.Open, sort.Name):
-		return false
-	case slices.Contains(overruled.Closed, sort.Name), t.State != nil && sort.SameKind(t.State):
-		return true
-	}
-	return !t.IsOpen(sort, t.AllConstructors())
-}
 
 // Goals returns the lemmas that a `:goal` of CITP sets out to prove.
 func (t *Theory) Goals(tactic *syntax.Tactic) (goals []*Lemma) {

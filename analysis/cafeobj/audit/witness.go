@@ -162,16 +162,11 @@ func (a *analysis) matchChain(f *facts, value, pattern *term.Term) (parts [][2]*
 	return nil, own[i]
 }
 
-// canSplit reports whether the constructors and the subsorts of a sort make up all its values.
 func (a *analysis) canSplit(sort *term.Sort) bool {
-	can, known := a.splittable[sort]
-	if !known && !sort.IsError() && a.theory.isClosed(sort, a.overruled) {
-		// One subsort alone marks some values as special.
-		shapes := a.theory.shapes(sort, nil, term.NewElement)
-		can = len(shapes) > 1 || len(shapes) == 1 && shapes[0].Op != term.Element
+	if _, known := a.splittable[sort]; !known {
+		a.splittable[sort] = a.theory.CanSplit(sort, a.overruled)
 	}
-	a.splittable[sort] = can
-	return can
+	return a.splittable[sort]
 }
 
 // values returns a term for each kind of value of a sort, with fresh constants in it.
@@ -179,71 +174,9 @@ func (a *analysis) values(sort *term.Sort, like *term.Term) []*term.Term {
 	if (a.theory.State == nil || !sort.SameKind(a.theory.State)) && sort != a.signature.Bool() && !slices.Contains(a.closed, sort.Name) {
 		a.closed = append(a.closed, sort.Name)
 	}
-	return a.theory.shapes(sort, like, func(_ string, sort *term.Sort) *term.Term {
+	return a.theory.Shapes(sort, like, func(sort *term.Sort) *term.Term {
 		name := "#" + strconv.Itoa(len(a.names))
 		a.names[name] = ""
 		return term.NewElement(name, sort)
-	})
-}
-
-// shapes returns the kinds of value of a sort. Where they can be told apart in
-// several ways, it takes that of a pattern, if one is given.
-func (t *Theory) shapes(sort *term.Sort, like *term.Term, fresh func(string, *term.Sort) *term.Term) (shapes []*term.Term) {
-	signature := t.Module.Signature()
-	switch literals := &signature.Literals; {
-	case sort == signature.Bool():
-		return []*term.Term{signature.Formula(term.True), signature.Formula(term.False)}
-	case sort == literals.Zero:
-		return []*term.Term{literals.Read("0")}
-	case literals.Zero != nil && sort.SameKind(literals.Zero):
-		return t.naturals(sort, like, fresh)
-	}
-	subsorts := t.directSubsorts(sort)
-	for _, op := range t.AllConstructors() {
-		for _, rank := range op.Ranks {
-			if rank.Result != sort {
-				continue
-			}
-			args := make([]*term.Term, len(rank.Args))
-			for i, of := range rank.Args {
-				args[i] = fresh("", of)
-			}
-			if !op.Assoc || len(subsorts) != 1 || !op.Builds(rank.Args[0]) {
-				shapes = append(shapes, signature.Apply(op, args...))
-				continue
-			}
-			// A chain starts, or ends, with an element.
-			end := count(like != nil && like.Op == op && !op.Comm && op.Builds(like.Args[0].Sort))
-			args[end] = fresh("", subsorts[0])
-			if shapes = append(shapes, signature.Apply(op, args...)); op.Identity != nil {
-				subsorts = nil
-			}
-		}
-	}
-	for _, sub := range subsorts {
-		shapes = append(shapes, fresh("", sub))
-	}
-	return shapes
-}
-
-// naturals returns the shapes of the built-in Nat, and none for other numbers.
-func (t *Theory) naturals(sort *term.Sort, like *term.Term, fresh func(string, *term.Sort) *term.Term) []*term.Term {
-	signature := t.Module.Signature()
-	literals, subsorts := &signature.Literals, t.directSubsorts(sort)
-	switch {
-	case len(subsorts) != 2 || !slices.Contains(subsorts, literals.Zero) || !slices.Contains(subsorts, literals.Positive):
-		return nil
-	case like != nil && like.IsVariable():
-		return []*term.Term{literals.Read("0"), fresh("", literals.Positive)}
-	case like != nil && like.Is(term.Add):
-		return []*term.Term{literals.Read("0"), signature.Apply(like.Op, fresh("", sort), literals.Read("1"))}
-	}
-	return []*term.Term{literals.Read("0"), signature.Formula(term.Successor, fresh("", sort))}
-}
-
-func (t *Theory) directSubsorts(sort *term.Sort) []*term.Sort {
-	below := slices.DeleteFunc(slices.Clone(t.Module.Signature().Sorts), func(sub *term.Sort) bool { return sub == sort || !sub.Leq(sort) })
-	return slices.DeleteFunc(slices.Clone(below), func(sub *term.Sort) bool {
-		return slices.ContainsFunc(below, func(other *term.Sort) bool { return other != sub && sub.Leq(other) })
 	})
 }

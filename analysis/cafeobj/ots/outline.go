@@ -2,6 +2,7 @@ package ots
 
 import (
 	"slices"
+	"sync"
 
 	"lemmata/analysis/machine"
 	"lemmata/analysis/term"
@@ -10,12 +11,19 @@ import (
 // Outline returns what the learner may say of the states.
 func (s *System) Outline() *machine.Outline { return s.outline() }
 
-func (s *System) newOutline() *machine.Outline {
+// Without returns the system as one whose outline owes nothing to some predicates.
+func (s *System) Without(predicates []*term.Op) *System {
+	other := *s
+	other.outline = sync.OnceValue(func() *machine.Outline { return s.newOutline(predicates) })
+	return &other
+}
+
+func (s *System) newOutline(ignored []*term.Op) *machine.Outline {
 	signature, helpers := s.Module.Signature(), s.Helpers()
 	o := &machine.Outline{Name: s.Module.Name, Signature: signature, State: s.State, Observers: s.Observers, Constructors: s.Constructors()}
 	used := map[*term.Op]bool{}
 	for _, e := range slices.Backward(s.equations) {
-		if e.NonExec || !e.Left.Contains(func(t *term.Term) bool { return s.IsState(t) && t.IsVariable() }) {
+		if e.NonExec || slices.Contains(ignored, e.Left.Op) || !e.Left.Contains(func(t *term.Term) bool { return s.IsState(t) && t.IsVariable() }) {
 			continue
 		}
 		for _, side := range sides(e)[1:] {

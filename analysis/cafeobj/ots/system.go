@@ -9,7 +9,6 @@ package ots
 
 import (
 	"slices"
-	"sync"
 
 	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/machine"
@@ -65,8 +64,7 @@ func Recognise(m *module.Module) *System {
 		}
 	}
 	s.constructors = append(s.Constructors(), s.stateConstructors()...)
-	s.outline = sync.OnceValue(s.newOutline)
-	return s
+	return s.Without(nil)
 }
 
 func sides(e *module.Equation) []*term.Term {
@@ -154,7 +152,15 @@ func (s *System) Defining(op *term.Op) []*module.Equation { return s.defining[op
 func (s *System) Recurses(formula, variable *term.Term) bool {
 	return formula.Contains(func(t *term.Term) bool {
 		i := slices.IndexFunc(t.Args, variable.Equal)
-		return i >= 0 && !t.Is(term.Equal) && slices.ContainsFunc(s.defining[t.Op], func(e *module.Equation) bool { return !e.Left.Args[i].IsVariable() })
+		return i >= 0 && !t.Is(term.Equal) && s.Inspects(t.Op, min(i, t.Op.Arity()-1))
+	})
+}
+
+// Inspects reports whether an operator is defined by cases on an argument.
+func (s *System) Inspects(op *term.Op, argument int) bool {
+	return slices.ContainsFunc(s.defining[op], func(e *module.Equation) bool {
+		arg := e.Left.Args[argument]
+		return !arg.IsVariable() || !slices.ContainsFunc(op.Ranks, func(r term.Rank) bool { return r.Args[argument].Leq(arg.Sort) }) && !s.IsState(arg)
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 
 // Bounds on the values that a world starts from. States may hold others.
 const (
-	valueDepth = 3 // of constructors, unless that builds nothing
+	valueDepth = 3 // of constructors, or one more than the size, unless that builds nothing
 	maxValues  = 12
 	// stepsPerQuestion bounds one evaluation; a ground one takes a handful.
 	stepsPerQuestion = 20_000
@@ -210,7 +210,7 @@ func (w *World) domainsOf(variables []*term.Term) [][]*term.Term {
 
 // Domain returns a few small values of a sort.
 func (w *World) Domain(sort *term.Sort) (values []*term.Term) {
-	for depth := valueDepth; depth <= 2*valueDepth && len(values) == 0; depth++ {
+	for depth := max(valueDepth, w.size+1); depth <= 2*valueDepth+w.size && len(values) == 0; depth++ {
 		values = w.valuesToDepth(sort, depth)
 	}
 	return values

@@ -32,7 +32,7 @@ func (g *Goal) material(residue *term.Term) *material {
 	m.add(residue)
 	for _, e := range slices.Backward(g.Assumptions) {
 		if len(term.Variables(e.Left)) == 0 {
-			m.add(store.Share(g.Context.Signature().Formula(term.Equal, e.Left, e.Right)))
+			m.add(store.Share(g.Signature.Formula(term.Equal, e.Left, e.Right)))
 		}
 	}
 	slices.SortStableFunc(m.values, func(a, b *term.Term) int { return cmp.Compare(m.spelling[a].Size(), m.spelling[b].Size()) })
@@ -55,7 +55,7 @@ func (m *material) addValue(t *term.Term) *term.Term {
 	unfit := func(sub *term.Term) bool {
 		return sub.IsVariable() || sub.Op == term.Decision || sub.Is(term.If) || g.System.IsState(sub) && (g.State == nil || sub.Op != g.State.Op)
 	}
-	if g.System.IsState(t) || t.Sort == g.Context.Signature().Bool() && len(t.Args) > 0 || t.Contains(unfit) {
+	if g.System.IsState(t) || t.Sort == g.Signature.Bool() && len(t.Args) > 0 || t.Contains(unfit) {
 		return nil
 	}
 	value, err := g.reducer.Reduce(t)
@@ -158,7 +158,7 @@ func (m *material) patterns(lemma *Lemma) (patterns []*term.Term) {
 	g := m.goal
 	statement := lemma.Statement
 	if lemma.State >= 0 {
-		statement = g.Context.Signature().Substitute(statement, lemma.Variables[lemma.State:][:1], []*term.Term{g.State})
+		statement = g.Signature.Substitute(statement, lemma.Variables[lemma.State:][:1], []*term.Term{g.State})
 	}
 	forms := []*term.Term{g.reducer.Store.Share(statement)}
 	if normal, err := g.reducer.Reduce(statement); err == nil {
@@ -195,7 +195,7 @@ func (m *material) candidates(lemma *Lemma, limit int) (instances []*Instance) {
 		complete(p.values, choices, lemma.State, 0, func(values []*term.Term) bool {
 			if key := keyOf(values); !seen[key] {
 				seen[key] = true
-				if instance := m.instance(lemma, values, p.matched); g.admits(instance) {
+				if instance := m.instance(lemma, values, p.matched); g.mayAssume(instance) {
 					instances = append(instances, instance)
 				}
 				share--
@@ -234,6 +234,7 @@ func (m *material) instance(lemma *Lemma, values []*term.Term, matched int) *Ins
 			args[i] = m.goal.State
 		}
 	}
-	formula := m.goal.Context.Signature().Substitute(lemma.Formula, lemma.Variables, args)
-	return &Instance{Lemma: lemma, Args: args, Formula: formula, matched: matched}
+	instance := lemma.Instance(args)
+	instance.matched = matched
+	return instance
 }

@@ -23,7 +23,7 @@ func (g *Goal) Examples() (shared rewrite.Case, cases []rewrite.Case, err error)
 	if err != nil || g.State == nil {
 		return nil, nil, err
 	}
-	assumed := g.assumedLiterals()
+	assumed := g.AssumedLiterals()
 	failing, few := g.reducer.FailingCases(residue, maxStuckCases)
 	if few && len(failing) > 1 {
 		for _, c := range failing {
@@ -41,10 +41,10 @@ func (g *Goal) Examples() (shared rewrite.Case, cases []rewrite.Case, err error)
 	return g.generalise(assumed), cases, nil
 }
 
-// assumedLiterals returns the assumptions that still apply and that say more
+// AssumedLiterals returns the assumptions that still apply and that say more
 // than what a constant stands for.
-func (g *Goal) assumedLiterals() (literals rewrite.Case) {
-	signature := g.Context.Signature()
+func (g *Goal) AssumedLiterals() (literals rewrite.Case) {
+	signature := g.Signature
 	for _, e := range g.Assumptions {
 		switch {
 		case e.Condition != nil, len(term.Variables(e.Left)) > 0, g.System.IsArbitrary(e.Left.Op), !applies(g.reducer, e):
@@ -59,7 +59,7 @@ func (g *Goal) assumedLiterals() (literals rewrite.Case) {
 
 // generalise turns ground literals into literals about any state.
 func (g *Goal) generalise(ground rewrite.Case) (general rewrite.Case) {
-	signature := g.Context.Signature()
+	signature := g.Signature
 	ground = slices.Clone(ground)
 	for i := range ground {
 		ground[i].Atom = g.expand(g.reducer.Readable(ground[i].Atom))
@@ -83,7 +83,7 @@ func (g *Goal) generalise(ground rewrite.Case) (general rewrite.Case) {
 
 // expand replaces each arbitrary constant by what the passage says it is.
 func (g *Goal) expand(t *term.Term) *term.Term {
-	return g.Context.Signature().Replace(t, func(sub *term.Term) *term.Term {
+	return g.Signature.Replace(t, func(sub *term.Term) *term.Term {
 		if g.System.IsArbitrary(sub.Op) {
 			if value, err := g.reducer.Reduce(sub); err == nil {
 				return g.reducer.Readable(value)
@@ -97,7 +97,7 @@ func (g *Goal) expand(t *term.Term) *term.Term {
 // top(queue(s)) = k, whatever is said of k is said of top(queue(s)). That lets
 // a lemma do without a variable for k.
 func (g *Goal) withAliases(literals rewrite.Case) rewrite.Case {
-	signature := g.Context.Signature()
+	signature := g.Signature
 	all := slices.Clone(literals)
 	for n, naming := range literals {
 		if !naming.Positive || !naming.Atom.Is(term.Equal) {

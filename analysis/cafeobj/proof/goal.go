@@ -34,8 +34,10 @@ type Goal struct {
 	System *ots.System
 	// Context is the opened module with what the passage declares above the goal.
 	Context *module.Module
-	Command *syntax.Reduce
-	Formula *term.Term
+	// Signature is that of Context, or an extension of it by constants.
+	Signature *term.Signature
+	Command   *syntax.Reduce
+	Formula   *term.Term
 	// Outcome is set by [Script.Inspect].
 	Outcome Outcome
 	// Assumptions are the passage's equations, in the order written.
@@ -48,7 +50,9 @@ type Goal struct {
 	Premises   []*term.Term
 	Conclusion *term.Term
 
-	stated  []*module.Equation // the passage's :nonexec equations
+	stated []*module.Equation // the passage's :nonexec equations
+	// admits, unless nil, says which instances a goal that is not written may assume.
+	admits  func(*Instance) bool
 	reducer *rewrite.Reducer
 	residue *term.Term
 }
@@ -71,6 +75,7 @@ func (s *Script) Goal(ctx context.Context, command *syntax.Reduce, system *ots.S
 
 func newGoal(system *ots.System, layers []*module.Module, command *syntax.Reduce, formula *term.Term, reducer *rewrite.Reducer) *Goal {
 	g := &Goal{System: system, Context: layers[len(layers)-1], Command: command, Formula: formula, reducer: reducer}
+	g.Signature = g.Context.Signature()
 	if !g.Context.Shares(system.Module) {
 		g.System = ots.Recognise(g.Context)
 	}
@@ -115,7 +120,7 @@ func (g *Goal) Same(a, b *term.Term) bool {
 
 // Differ reports whether the equations show two terms to be unequal.
 func (g *Goal) Differ(a, b *term.Term) bool {
-	normal, _ := g.reducer.Reduce(g.Context.Signature().Formula(term.Equal, a, b))
+	normal, _ := g.reducer.Reduce(g.Signature.Formula(term.Equal, a, b))
 	return normal == g.reducer.False
 }
 
@@ -134,7 +139,7 @@ func (g *Goal) Presumed() bool { return g.reducer.Presumed }
 func (g *Goal) Hypotheses() []*Lemma { return StatedLemmas(g.System, g.stated) }
 
 func (g *Goal) classify() {
-	signature := g.Context.Signature()
+	signature := g.Signature
 	g.Premises, g.Conclusion = premisesOf(g.Formula)
 	for seen := map[*term.Op]bool{}; !seen[g.Conclusion.Op]; {
 		seen[g.Conclusion.Op] = true
@@ -231,9 +236,12 @@ func (g *Goal) isHypothesis(formula *term.Term) bool {
 	return earlier == 1
 }
 
-// admits reports whether an instance may be assumed. An invariant is known
+// mayAssume reports whether an instance may be assumed. An invariant is known
 // only at the earlier state, and a lemma in its own proof only on smaller data.
-func (g *Goal) admits(instance *Instance) bool {
+func (g *Goal) mayAssume(instance *Instance) bool {
+	if g.admits != nil {
+		return g.admits(instance)
+	}
 	own := g.concludedAt(instance.Lemma)
 	if own == nil || g.Kind == Step && instance.Lemma.State >= 0 {
 		return true

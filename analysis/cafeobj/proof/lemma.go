@@ -52,11 +52,11 @@ func NewLemma(system *ots.System, name string, statement *term.Term) *Lemma {
 	}
 }
 
-// Called returns the lemma as a new predicate on its variables, the state first.
-func (l *Lemma) Called(name string) *term.Term {
+// Called returns the lemma as a new predicate on its variables, with the one at an index first, if there is one.
+func (l *Lemma) Called(name string, first int) *term.Term {
 	signature, args := l.system.Module.Signature(), slices.Clone(l.Variables)
-	if l.State > 0 {
-		args = slices.Insert(slices.Delete(args, l.State, l.State+1), 0, l.Variables[l.State])
+	if first > 0 {
+		args = slices.Insert(slices.Delete(args, first, first+1), 0, l.Variables[first])
 	}
 	rank := term.Rank{Result: signature.Bool()}
 	for _, arg := range args {
@@ -164,7 +164,7 @@ func (l *Lemma) Counterexample() (literals rewrite.Case) {
 // Entails reports whether one instance of l gives other, by reduction alone.
 func (l *Lemma) Entails(ctx context.Context, other *Lemma) bool {
 	system := l.system
-	g := &Goal{System: system, Context: system.Module, Kind: Step, reducer: rewrite.NewReducer(ctx, system.Module.System())}
+	g := &Goal{System: system, Context: system.Module, Signature: system.Module.Signature(), Kind: Step, reducer: rewrite.NewReducer(ctx, system.Module.System())}
 	var arbitrary []*term.Term
 	for i, variable := range other.Variables {
 		if arbitrary = append(arbitrary, term.NewElement(variable.Text, variable.Sort)); i == other.State {

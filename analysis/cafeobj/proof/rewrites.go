@@ -41,7 +41,7 @@ func (g *Goal) rewriting(ctx context.Context, lemmas []*Lemma) []*Instance {
 		for _, instance := range todo[0] {
 			assumed = append(assumed, instance.Equation)
 		}
-		reducer := rewrite.NewReducer(ctx, rewrite.NewSystem(g.Context.Signature(), g.Context.System(), assumed))
+		reducer := rewrite.NewReducer(ctx, rewrite.NewSystem(g.Signature, g.Context.System(), assumed))
 		reducer.Limits = trialLimits
 		residue, err := reducer.Reduce(g.Formula)
 		if residue == reducer.True {
@@ -62,7 +62,7 @@ func (g *Goal) rewriting(ctx context.Context, lemmas []*Lemma) []*Instance {
 
 // rewritesOf returns the instances of a lemma that have a side in a residue.
 func (g *Goal) rewritesOf(reducer *rewrite.Reducer, residue *term.Term, lemma *Lemma) (instances []*Instance) {
-	signature, e := g.Context.Signature(), lemma.equation()
+	signature, e := g.Signature, lemma.equation()
 	for _, sides := range [][2]*term.Term{{e.Left, e.Right}, {e.Right, e.Left}} {
 		if sides[0].IsVariable() {
 			continue
@@ -78,7 +78,7 @@ func (g *Goal) rewritesOf(reducer *rewrite.Reducer, residue *term.Term, lemma *L
 				if e.Condition != nil {
 					instance.Equation.Condition = at(e.Condition)
 				}
-				if g.admits(instance) {
+				if g.mayAssume(instance) {
 					instances = append(instances, instance)
 				}
 			}

@@ -68,7 +68,7 @@ func (g *Goal) splitOn(ctx context.Context, normal *term.Term) (Split, bool) {
 	if normal.Contains(func(t *term.Term) bool { return t.IsVariable() || t.Op == term.Decision || g.System.IsAction(t) }) {
 		return Split{}, false
 	}
-	signature := g.Context.Signature()
+	signature := g.Signature
 	atom := g.reducer.Readable(normal)
 	var whenTrue []Case
 	for _, assumption := range g.waysToAssume(atom) {
@@ -107,12 +107,12 @@ func (g *Goal) waysToAssume(atom *term.Term) (ways []*rewrite.Equation) {
 			}
 		}
 	}
-	return append(ways, &rewrite.Equation{Left: atom, Right: g.Context.Signature().Formula(term.True)})
+	return append(ways, &rewrite.Equation{Left: atom, Right: g.Signature.Formula(term.True)})
 }
 
 // assume tries the goal with one more assumption, unless that loops.
 func (g *Goal) assume(ctx context.Context, assumption *rewrite.Equation) (Case, bool) {
-	signature := g.Context.Signature()
+	signature := g.Signature
 	reducer := rewrite.NewReducer(ctx, rewrite.NewSystem(signature, g.Context.System(), []*rewrite.Equation{assumption}))
 	result, err := reducer.Reduce(g.Formula)
 	c := Case{Assumption: assumption, Closed: result == reducer.True}

@@ -35,7 +35,7 @@ func (a *findings) declare(goal *proof.Goal, c *conjecture) (advice.Suggestion, 
 		return advice.Suggestion{}, false
 	}
 	name := at.freshNames(a.Snapshot, a.Goal.File().Path, 1)[0]
-	left := lemma.Called(name)
+	left := lemma.Called(name, lemma.State)
 	premise := goal.Context.Signature().Substitute(left, lemma.Variables, c.instance.Args).String()
 	edits := at.insert([]string{declaration(left.Op)}, []string{at.equation(left, lemma.Statement)})
 	return advice.Suggestion{

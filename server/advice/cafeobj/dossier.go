@@ -50,23 +50,27 @@ func (a *Advisor) dossierOn(snapshot *workspace.Snapshot, path string, m *module
 	a.lock.Lock()
 	defer a.lock.Unlock()
 	d, ok := a.dossiers.Get(key)
-	if ok {
-		return d
+	if !ok {
+		d = newDossier(snapshot.Theory(m).System, settings, proof.Lemmas(snapshot.Theory(m).System))
+		a.dossiers.Add(key, d)
 	}
-	d = &dossier{
-		system: snapshot.Theory(m).System, claims: map[identity]*inquiry.Claim{},
+	return d
+}
+
+func newDossier(system *ots.System, settings workspace.Settings, lemmas []*proof.Lemma) *dossier {
+	d := &dossier{
+		system: system, lemmas: lemmas, claims: map[identity]*inquiry.Claim{},
 		conjectures: workspace.NewCache[goalKey, []*conjecture](1 << 10),
 		closures:    workspace.NewCache[closureKey, bool](1 << 15),
 		glimpsed:    make(chan struct{}),
 	}
-	d.lemmas, d.glimpse = proof.Lemmas(d.system), sync.OnceFunc(func() { close(d.glimpsed) })
+	d.glimpse = sync.OnceFunc(func() { close(d.glimpsed) })
 	var claims []*inquiry.Claim
-	for _, lemma := range d.lemmas {
-		claim := &inquiry.Claim{Name: lemma.Name, Formula: d.system.Unfolded(lemma.Statement), IsProperty: isInvariant(lemma) && !lemma.Part}
+	for _, lemma := range lemmas {
+		claim := &inquiry.Claim{Name: lemma.Name, Formula: system.Unfolded(lemma.Statement), IsProperty: isInvariant(lemma) && !lemma.Part}
 		d.claims[identityOf(lemma)], claims = claim, append(claims, claim)
 	}
-	d.Inquiry = inquiry.New(d.system, settings, speller{newNamer(m, d.invariants()), d.system}, claims)
-	a.dossiers.Add(key, d)
+	d.Inquiry = inquiry.New(system, settings, speller{newNamer(system.Module, d.invariants()), system}, claims)
 	return d
 }
 

@@ -44,7 +44,7 @@ func (d *dossier) learn(ctx context.Context, goal *proof.Goal) ([]*conjecture, e
 }
 
 func (l *lesson) deny(shared rewrite.Case, cases []rewrite.Case) {
-	for _, c := range l.Deny(shared) {
+	for _, c := range l.Deny(shared, nil) {
 		l.add(c)
 	}
 	if len(l.found) > 0 || len(cases) == 0 {
@@ -53,7 +53,7 @@ func (l *lesson) deny(shared rewrite.Case, cases []rewrite.Case) {
 	// The goal fails in several ways that have too little in common: deny each.
 	var each []ilp.Clause
 	for _, c := range cases {
-		clauses := l.Deny(c)
+		clauses := l.Deny(c, nil)
 		if len(clauses) == 0 {
 			return
 		}

@@ -83,13 +83,11 @@ func invariantsOf(snapshot *workspace.Snapshot, checked *workspace.Checked) (inv
 	verdicts := slices.DeleteFunc(slices.Clone(checked.Audit.Order), func(v *audit.Verdict) bool {
 		return !slices.ContainsFunc(v.Cases, func(c audit.Placed) bool { return c.File == checked.Syntax })
 	})
-	for i := 0; i < len(verdicts); i++ {
-		invariants = append(invariants, claimOf(snapshot, verdicts[i]))
-		for _, other := range verdicts[i].RestsOn {
-			if !slices.Contains(verdicts, other) {
-				verdicts = append(verdicts, other)
-			}
-		}
+	for _, own := range verdicts {
+		verdicts = append(verdicts, slices.DeleteFunc(own.Support(), func(v *audit.Verdict) bool { return slices.Contains(verdicts, v) })...)
+	}
+	for _, v := range verdicts {
+		invariants = append(invariants, claimOf(snapshot, v))
 	}
 	return invariants
 }

@@ -20,6 +20,7 @@ import (
 type subject struct {
 	*dossier
 	snapshot *workspace.Snapshot
+	path     string
 	// decl is nil unless the file declares the module.
 	decl *syntax.Module
 	// places has where the file is to be told that an invariant is false.
@@ -34,7 +35,7 @@ func (a *Advisor) subjects(snapshot *workspace.Snapshot, checked *workspace.Chec
 		if i := slices.IndexFunc(subjects, func(s *subject) bool { return s.system.Module == m }); i >= 0 {
 			return subjects[i]
 		}
-		subjects = append(subjects, &subject{dossier: a.dossierOn(snapshot, file.Path, m), snapshot: snapshot, places: map[*proof.Lemma]source.Span{}})
+		subjects = append(subjects, &subject{dossier: a.dossierOn(snapshot, file.Path, m), snapshot: snapshot, path: file.Path, places: map[*proof.Lemma]source.Span{}})
 		return subjects[len(subjects)-1]
 	}
 	hasVerdict := func(lemma *proof.Lemma) bool {
@@ -129,7 +130,8 @@ func (s *subject) Additions(ctx context.Context) (suggestions []advice.Suggestio
 			operators, equations = append(operators, lines[0]), append(equations, lines[1:]...)
 		}
 		for i, name := range at.freshNames(s.snapshot, at.file.Path, len(invariants)) {
-			left := proof.NewLemma(s.system, name, invariants[i].Statement).Called(name)
+			lemma := proof.NewLemma(s.system, name, invariants[i].Statement)
+			left := lemma.Called(name, lemma.State)
 			operators, equations = append(operators, declaration(left.Op)), append(equations, at.equation(left, invariants[i].Statement))
 		}
 		suggestion.Edits = at.insert(operators, equations)

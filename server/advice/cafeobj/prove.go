@@ -1,0 +1,111 @@
+package cafeobj
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lemmata/analysis/cafeobj/audit"
+	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/source"
+	"lemmata/analysis/term"
+	"lemmata/analysis/workspace"
+	"lemmata/learner/prove"
+	"lemmata/learner/study"
+	"lemmata/server/advice"
+)
+
+func (s *subject) Properties() map[string]source.Span {
+	properties := map[string]source.Span{}
+	for _, lemma := range s.invariants() {
+		if properties[lemma.Name] = (source.Span{}); s.decl != nil {
+			properties[lemma.Name] = s.places[lemma]
+		}
+	}
+	return properties
+}
+
+// Prove says "proved" only if the audit does, of the text alone.
+func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*advice.Proof, error) {
+	i := slices.IndexFunc(s.invariants(), func(lemma *proof.Lemma) bool { return lemma.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("%s has no invariant %s", s.Name(), name)
+	}
+	property, settings := s.invariants()[i], s.settings()
+	var ignored []*term.Op
+	for _, lemma := range s.lemmas {
+		if lemma != property && lemma.Predicate != nil && !usesOthers {
+			ignored = append(ignored, lemma.Predicate)
+		}
+	}
+	// A study of its own makes the result the same whatever has been asked before.
+	d := newDossier(s.system.Without(ignored), settings, slices.DeleteFunc(slices.Clone(s.lemmas), func(lemma *proof.Lemma) bool { return slices.Contains(ignored, lemma.Predicate) }))
+	if d.Examination().Run(ctx) != nil {
+		return &advice.Proof{Status: "unknown", Lemmas: []string{}, Trace: []string{}, Summary: fmt.Sprintf("%s is neither proved nor refuted: %v.", name, context.Cause(ctx))}, nil
+	}
+	if refutation := d.claim(property).Refutation(); refutation != nil {
+		return d.counterexample(ctx, property, refutation), nil
+	}
+	found := d.search(ctx, property, settings)
+	w := newWriter(d, found)
+	result := &advice.Proof{Status: "unknown", Lemmas: w.lemmaTexts(), Trace: []string{}}
+	body := w.body()
+	verdict, open := s.audit(context.WithoutCancel(ctx), body, name, settings)
+	if result.Open = open; found.IsComplete && verdict != nil && verdict.Status == audit.Proved {
+		result.Status = "proved"
+	}
+	result.Summary = w.summary(result, verdict, context.Cause(ctx))
+	result.Text = commented(result.Summary) + "\n" + body
+	return result, nil
+}
+
+func (s *subject) settings() workspace.Settings {
+	settings, _ := s.snapshot.Settings(s.path) // bad ones are reported with the file
+	return settings
+}
+
+func (d *dossier) search(ctx context.Context, property *proof.Lemma, settings workspace.Settings) (found *prove.Proof) {
+	_ = d.Testing(study.Data).Run(ctx) // a lemma that is not tested is only slower to give up
+	given := slices.DeleteFunc(slices.Clone(d.lemmas), func(lemma *proof.Lemma) bool { return lemma == property || lemma.Part || d.claim(lemma).Refuted() })
+	d.Hold(ctx, func(session study.Session) {
+		found = prove.New(ctx, session, d.system, settings.Sorts(), given).Prove(property, func() []*study.Invariant {
+			learned := session.Learn([]*term.Term{d.claim(property).Formula}, false)
+			return append(learned.Invariants, learned.Spare...)
+		})
+	})
+	return found
+}
+
+// audit judges a text as if it stood after the module, with no other proof in sight. It
+// also counts the goals that are not closed.
+func (s *subject) audit(ctx context.Context, text, name string, settings workspace.Settings) (verdict *audit.Verdict, open int) {
+	file, decl := s.snapshot.Declaration(s.system.Module)
+	edited := s.snapshot.Apply([]source.Edit{file.Source.Replace(source.Span{Start: decl.End, End: len(file.Source.Text)}, "\n"+text)})
+	document, err := edited.Document(file.Source.Path)
+	if err != nil || slices.ContainsFunc(document.Diagnostics, func(d source.Diagnostic) bool { return d.Span.Start > decl.End }) {
+		return nil, 0
+	}
+	scripts := slices.DeleteFunc(slices.Clone(document.Scripts), func(script *workspace.Script) bool { return script.Span.Start < decl.End })
+	result, _ := edited.AuditOf(ctx, audit.Project{Sorts: settings.Sorts()}, scripts) // it is never cancelled
+	for _, script := range scripts {
+		for _, outcome := range edited.Outcomes(ctx, script) {
+			if outcome.Status != proof.Closed {
+				open++
+			}
+		}
+	}
+	if i := slices.IndexFunc(result.Order, func(v *audit.Verdict) bool { return v.Name == name }); i >= 0 && (open == 0 || result.Order[i].Status != audit.Proved) {
+		return result.Order[i], open
+	}
+	return nil, open
+}
+
+// commented makes a comment of each line.
+func commented(text string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text + "\n") {
+		lines.WriteString(strings.TrimRight("-- "+line, " \n") + "\n")
+	}
+	return lines.String()
+}
