@@ -1,0 +1,155 @@
+package automata
+
+import (
+	"errors"
+	"slices"
+
+	"lemmata/analysis/gkat"
+)
+
+// maxRegionStates bounds the search for a program, by the states of all the regions it tries.
+const maxRegionStates = 2_000_000
+
+// Program returns a while-program with the automaton's behaviour, or nil if it
+// finds none. Not every automaton has one: a loop can be left only at its head.
+func (a *Automaton) Program(mode Mode) (_ *gkat.Program, err error) {
+	defer catch(&err)
+	l, minimal := a.logic, a.minimal(mode)
+	p := (&structurer{Logic: l}).enter(minimal.states[0], minimal.states)
+	if p != nil && distinguish(a, l.compile(p), mode) != nil {
+		return nil, errors.New("the program that was found is not equivalent, which is a fault of lemmata's")
+	}
+	return p, nil
+}
+
+// structurer takes regions apart from the outside in. Its methods return nil
+// where they find no program.
+type structurer struct {
+	*Logic
+	work int
+}
+
+func (s *structurer) enter(entry []edge, states [][]edge) *gkat.Program {
+	return s.program(s.newRegion(entry, states))
+}
+
+// both combines two programs, and looks for the second only if there is a first.
+func both(first *gkat.Program, second func() *gkat.Program, combine func(...*gkat.Program) *gkat.Program) *gkat.Program {
+	if first == nil {
+		return nil
+	}
+	if rest := second(); rest != nil {
+		return combine(first, rest)
+	}
+	return nil
+}
+
+func (s *structurer) program(r *region) *gkat.Program {
+	s.work += len(r.states)
+	s.require(s.work, maxRegionStates, "steps in the search for a program")
+	entry := r.states[0]
+	if failing, others := divide(entry, rejects); failing != nil {
+		check := gkat.Assert(s.describe(s.domain(others), s.domain(failing)))
+		return both(check, func() *gkat.Program { return s.enter(others, r.states) }, gkat.Seq)
+	}
+	leaving, acting := divide(entry, accepts)
+	if acting == nil {
+		return gkat.Seq()
+	}
+	if first, second := r.cut(); first != nil {
+		return both(s.program(first), func() *gkat.Program { return s.program(second) }, gkat.Seq)
+	}
+	if r.startsWithLoop() && s.staysAtHead(r, 0) {
+		if p := s.loop(r, 0); p != nil {
+			return p
+		}
+	}
+	if leaving != nil {
+		return s.choice(r, acting, leaving)
+	}
+	if joined, others := r.arm(); others != nil {
+		return s.choice(r, joined, others)
+	}
+	if r.startsWithLoop() {
+		return s.anyLoop(r)
+	}
+	if first, others := divide(entry, func(e edge) bool { return r.depth[e.to] == 1 }); others != nil {
+		return s.choice(r, first, others)
+	}
+	return both(s.actions(entry), func() *gkat.Program { return s.enter(r.states[entry[0].to], r.states) }, gkat.Seq)
+}
+
+// actions returns the choice among the actions of some edges.
+func (s *structurer) actions(edges []edge) *gkat.Program {
+	first := gkat.Do(edges[0].Action)
+	if len(edges) == 1 {
+		return first
+	}
+	return s.conditional(edges[:1], edges[1:], first, s.actions(edges[1:]))
+}
+
+func (s *structurer) choice(r *region, some, others []edge) *gkat.Program {
+	return both(s.enter(some, r.states), func() *gkat.Program { return s.enter(others, r.states) },
+		func(arms ...*gkat.Program) *gkat.Program { return s.conditional(some, others, arms[0], arms[1]) })
+}
+
+// conditional prefers `if t` to `if not t`, unless that would leave its first arm empty.
+func (s *structurer) conditional(some, others []edge, then, otherwise *gkat.Program) *gkat.Program {
+	test := s.describe(s.domain(some), s.domain(others))
+	if test.Op == gkat.Negation && slices.ContainsFunc(others, acts) {
+		return gkat.If(test.Parts[0], otherwise, then)
+	}
+	return gkat.If(test, then, otherwise)
+}
+
+// staysAtHead reports whether a state could be a loop's head as it is: it takes no
+// step under an atom where another state leaves the region.
+func (s *structurer) staysAtHead(r *region, state int) bool {
+	exits, _ := divide(slices.Concat(r.states[1:]...), accepts)
+	steps, _ := divide(r.states[state], acts)
+	return !s.overlap(s.domain(exits), s.domain(steps))
+}
+
+// anyLoop tries as the head the states of the first component, those first that
+// need least to be repeated.
+func (s *structurer) anyLoop(r *region) *gkat.Program {
+	for _, whole := range []bool{true, false} {
+		for _, state := range r.components[1] {
+			if s.staysAtHead(r, state) == whole {
+				if p := s.loop(r, state); p != nil {
+					return p
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// loop returns the region as the way to a head, and a loop that starts there.
+func (s *structurer) loop(r *region, model int) *gkat.Program {
+	s.work += len(r.states)
+	head := r.head(model)
+	exits, steps := divide(head, accepts)
+	states := r.handOver(head, func(int) bool { return true })
+	leaving, _ := divide(r.states[0], accepts)
+	if s.overlap(s.domain(leaving), s.domain(exits).Not()) ||
+		!slices.ContainsFunc(r.components[1], func(state int) bool { return !slices.Equal(states[state], r.states[state]) }) {
+		return nil // the entry would not get past the loop, or the body would be no simpler
+	}
+	return both(s.enter(states[0], states), func() *gkat.Program { return s.repeat(steps, exits, states) }, gkat.Seq)
+}
+
+// repeat returns the loop with a given head. In one that never ends, the steps
+// that come straight back to the head read better as a loop of their own: a wait.
+func (s *structurer) repeat(steps, exits []edge, states [][]edge) *gkat.Program {
+	var body *gkat.Program
+	if waits, others := divide(steps, func(e edge) bool { return onlyLeaves(states[e.to]) }); exits == nil && waits != nil && others != nil {
+		body = both(s.repeat(waits, others, states), func() *gkat.Program { return s.enter(others, states) }, gkat.Seq)
+	} else {
+		body = s.enter(steps, states)
+	}
+	if body == nil {
+		return nil
+	}
+	return gkat.While(s.describe(s.domain(steps), s.domain(exits)), body)
+}
