@@ -33,9 +33,15 @@ func IsFacts(path string) bool { return strings.EqualFold(filepath.Ext(path), ".
 // IsScenarios reports whether a file's name says that it has triggered scenarios.
 func IsScenarios(path string) bool { return strings.EqualFold(filepath.Ext(path), ".lts") }
 
+// IsGKAT reports whether a file's name says that it has GKAT programs.
+func IsGKAT(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gkat") }
+
+// DeclaresNames reports whether a file's language has declarations to navigate.
+func DeclaresNames(path string) bool { return IsCafeOBJ(path) || IsPVS(path) }
+
 // IsSource reports whether a file's name says that it is in one of our languages.
 func IsSource(path string) bool {
-	return IsCafeOBJ(path) || IsPVS(path) || IsFacts(path) || IsScenarios(path)
+	return DeclaresNames(path) || IsFacts(path) || IsScenarios(path) || IsGKAT(path)
 }
 
 // Matters reports whether a change to a file, by its name, may change a result.

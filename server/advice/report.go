@@ -18,6 +18,8 @@ type Report struct {
 	Claims     []Claim
 	Goals      []*Goal
 	Reductions []Reduction
+	// Models, unless nil, learns or compares the file's control flow.
+	Models func(context.Context) ([]Model, error)
 	// Invariants, unless nil, returns the lemmas that its proofs conclude or rest on.
 	Invariants func() []Invariant
 	// Remedies, unless nil, returns the choices for a diagnostic that has no single fix. It may search.

@@ -36,7 +36,7 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), learnCommand(), proveCommand(), evalCommand(), serveCommand(stdin, stdout))
+	root.AddCommand(checkCommand(), suggestCommand(), fixCommand(), learnCommand(), proveCommand(), modelCommand(), evalCommand(), serveCommand(stdin, stdout))
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -12,6 +12,7 @@ import (
 	"lemmata/server/advice"
 	"lemmata/server/advice/cafeobj"
 	"lemmata/server/advice/facts"
+	"lemmata/server/advice/gkat"
 	"lemmata/server/advice/pvs"
 	"lemmata/server/advice/scenario"
 )
@@ -40,6 +41,9 @@ func (c *Checker) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 	}
 	if workspace.IsScenarios(path) {
 		return scenario.Check(ctx, snapshot, path)
+	}
+	if workspace.IsGKAT(path) {
+		return gkat.Check(snapshot, path)
 	}
 	return c.cafeobj.Check(ctx, snapshot, path)
 }

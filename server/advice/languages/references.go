@@ -14,12 +14,12 @@ import (
 )
 
 // Navigate returns the navigator of the file at an absolute path, or nil for
-// facts, which declare nothing.
+// a language that declares nothing.
 func (c *Checker) Navigate(snapshot *workspace.Snapshot, path string) (advice.Navigator, error) {
 	if workspace.IsPVS(path) {
 		return c.PVS.Navigate(snapshot, path)
 	}
-	if workspace.IsFacts(path) || workspace.IsScenarios(path) {
+	if !workspace.DeclaresNames(path) {
 		return nil, nil
 	}
 	return c.cafeobj.Navigate(snapshot, path)
@@ -116,7 +116,7 @@ func filesWith(ctx context.Context, snapshot *workspace.Snapshot, n advice.Navig
 		}
 	}
 	return slices.DeleteFunc(snapshot.Project(more...), func(path string) bool {
-		if workspace.IsFacts(path) || workspace.IsScenarios(path) || workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
+		if !workspace.DeclaresNames(path) || workspace.IsPVS(path) != workspace.IsPVS(use.File.Path) {
 			return true
 		}
 		file, err := snapshot.Source(path)

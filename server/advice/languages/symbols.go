@@ -32,7 +32,7 @@ func (c *Checker) Search(ctx context.Context, snapshot *workspace.Snapshot, path
 	found, meter := make([][]*symbol.Symbol, len(paths)), progress.Expect(ctx, len(paths))
 	err := parallel.Each(ctx, len(paths), func(i int) {
 		defer meter.Step()
-		if workspace.IsFacts(paths[i]) || workspace.IsScenarios(paths[i]) {
+		if !workspace.DeclaresNames(paths[i]) {
 			return
 		}
 		if file, err := snapshot.Source(paths[i]); err == nil {
