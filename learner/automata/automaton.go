@@ -107,6 +107,9 @@ func (l *Logic) domain(edges []edge) guard {
 
 // taken returns the edge of a state that an atom takes.
 func (l *Logic) taken(edges []edge, atom Atom) edge {
+	if len(edges) == 1 {
+		return edges[0]
+	}
 	holds := l.valuation(atom)
 	return edges[slices.IndexFunc(edges, func(e edge) bool { return holds(e.guard) })]
 }

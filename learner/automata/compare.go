@@ -91,9 +91,9 @@ func distinguish(first, second *Automaton, mode Mode) []visit {
 		l.require(i, maxEdges, "states")
 		pair := queue[i].states
 		for _, e := range states[pair[0]] {
-			// Only the edges that meet e are looked at: each example finds one more.
+			// Only the edges that meet e are looked at, not all pairs.
 			for rest := e.guard; l.possible(rest); {
-				f := l.taken(states[pair[1]], l.example(rest))
+				f := l.meeting(states[pair[1]], rest)
 				rest = l.and(rest, f.guard.Not())
 				enter := func(action string, left, right int) {
 					if action != "" && same.join(left, right) {
@@ -116,6 +116,14 @@ func distinguish(first, second *Automaton, mode Mode) []visit {
 		}
 	}
 	return nil
+}
+
+// meeting returns an edge of a state that overlaps a guard, which is possible.
+func (l *Logic) meeting(edges []edge, g guard) edge {
+	if i := slices.IndexFunc(edges, func(e edge) bool { return e.guard == g || l.samples(e.guard)&l.samples(g) != 0 }); i >= 0 {
+		return edges[i]
+	}
+	return l.taken(edges, l.example(g))
 }
 
 func pathTo(visits []visit, last visit) []visit {

@@ -51,13 +51,13 @@ func (c *compiler) enter(p *gkat.Program, next int) start {
 	case gkat.Action:
 		return start{[]edge{{c.always(), move{Outcome{Action: p.Name}, next}}}, c.never()}
 	case gkat.Assertion:
-		test := c.guardOf(p.Test)
+		test := c.share(c.guardOf(p.Test))
 		return start{[]edge{{guard: test.Not()}}, test}
 	case gkat.Branch:
-		test, then, otherwise := c.guardOf(p.Test), c.enter(p.Parts[0], next), c.enter(p.Parts[1], next)
+		test, then, otherwise := c.share(c.guardOf(p.Test)), c.enter(p.Parts[0], next), c.enter(p.Parts[1], next)
 		return start{append(c.restrict(then.edges, test), c.restrict(otherwise.edges, test.Not())...), c.choose(test, then.skips, otherwise.skips)}
 	case gkat.Loop:
-		test, head := c.guardOf(p.Test), c.add(start{}, next)
+		test, head := c.share(c.guardOf(p.Test)), c.add(start{}, next)
 		body := c.enter(p.Parts[0], head)
 		c.points[head].start = start{c.restrict(append(slices.Clip(body.edges), edge{guard: body.skips}), test), test.Not()}
 		return c.points[head].start

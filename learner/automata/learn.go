@@ -7,8 +7,9 @@ import (
 
 // Limits on learning.
 const (
-	maxQueries = 1_000_000
-	maxRounds  = 20_000
+	// maxAsked is for the steps of all queries together.
+	maxAsked  = 100_000_000
+	maxRounds = 4000
 )
 
 // Teacher answers for a deterministic process. A run is given by its atoms alone,
@@ -93,10 +94,10 @@ func (l *Logic) Learn(teacher Teacher) (_ *Learned, err error) {
 
 type student struct {
 	*Logic
-	teacher Teacher
-	queries int
-	root    *sieve
-	states  []*known
+	teacher        Teacher
+	queries, asked int
+	root           *sieve
+	states         []*known
 }
 
 // known is a state that has been told from all the others.
@@ -140,9 +141,10 @@ func (d *decision) leafOf(atom Atom) *decision {
 }
 
 func (s *student) ask(parts ...[]Atom) Outcome {
-	s.queries++
-	s.require(s.queries, maxQueries, "queries")
-	outcome, err := s.teacher.Outcome(slices.Concat(parts...))
+	run := slices.Concat(parts...)
+	s.queries, s.asked = s.queries+1, s.asked+len(run)
+	s.require(s.asked, maxAsked, "steps in the learner's queries")
+	outcome, err := s.teacher.Outcome(run)
 	if err != nil {
 		panic(stop{err})
 	}

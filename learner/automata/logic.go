@@ -9,11 +9,8 @@ package automata
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"math/rand/v2"
-	"time"
 
-	"github.com/go-air/gini"
 	"github.com/go-air/gini/logic"
 	"github.com/go-air/gini/z"
 
@@ -22,8 +19,8 @@ import (
 
 // Limits on one Logic.
 const (
-	maxGates     = 4_000_000
-	maxSolveTime = 2 * time.Second
+	maxGates  = 4_000_000
+	maxEffort = 500_000_000
 )
 
 // Atom has the value of each test, by its number. Those past its end are false.
@@ -47,7 +44,11 @@ type Logic struct {
 	random  *rand.Rand
 	// solved has the solver's answers: an atom of the guard, or nil.
 	solved map[guard]Atom
+	// shared has a guard of a program's for each pattern of samples.
+	shared map[uint64]guard
 	walk   int32
+	// effort counts the visits to gates.
+	effort int
 }
 
 // gate is what is known of one variable of the circuit.
@@ -65,7 +66,7 @@ type gate struct {
 // in order, and programs may add more.
 func NewLogic(ctx context.Context, tests ...string) *Logic {
 	l := &Logic{
-		ctx: ctx, circuit: logic.NewC(), numbers: map[string]int{}, solved: map[guard]Atom{},
+		ctx: ctx, circuit: logic.NewC(), numbers: map[string]int{}, solved: map[guard]Atom{}, shared: map[uint64]guard{},
 		random: rand.New(rand.NewPCG(1, 1)), gates: []gate{{}, {samples: ^uint64(0)}},
 	}
 	for _, name := range tests {
@@ -166,81 +167,10 @@ func (l *Logic) holds(g guard, atom Atom) bool {
 	}
 	at := &l.gates[g.Var()]
 	if at.walk != l.walk {
-		at.walk, at.note = l.walk, 0
+		at.walk, at.note, l.effort = l.walk, 0, l.effort+1
 		if a, b := l.circuit.Ins(g); a == z.LitNull && atom.Holds(int(at.test)) || a != z.LitNull && l.holds(a, atom) && l.holds(b, atom) {
 			at.note = 1
 		}
 	}
 	return (at.note == 1) == g.IsPos()
-}
-
-func (l *Logic) possible(g guard) bool { return l.samples(g) != 0 || l.example(g) != nil }
-
-func (l *Logic) overlap(a, b guard) bool { return l.possible(l.and(a, b)) }
-
-// example returns an atom of a guard, or nil if it has none.
-func (l *Logic) example(g guard) Atom {
-	if g == l.never() {
-		return nil
-	}
-	if samples := l.samples(g); samples != 0 {
-		atom, first := make(Atom, len(l.inputs)), bits.TrailingZeros64(samples)
-		for i, input := range l.inputs {
-			atom[i] = l.samples(input)>>first&1 == 1
-		}
-		return atom
-	}
-	atom, known := l.solved[g]
-	if !known {
-		atom = l.solve(g)
-		l.solved[g] = atom
-	}
-	return atom
-}
-
-// solve gives a fresh solver just the gates that a guard depends on.
-func (l *Logic) solve(g guard) Atom {
-	l.require(len(l.solved), maxGates, "calls of the SAT solver")
-	l.walk++
-	solver := gini.NewVc(32, 128)
-	add := func(clause ...z.Lit) {
-		for _, literal := range clause {
-			solver.Add(literal)
-		}
-		solver.Add(z.LitNull)
-	}
-	var tests []*gate
-	var variables int32
-	var encode func(guard) z.Lit
-	encode = func(g guard) z.Lit {
-		at := &l.gates[g.Var()]
-		if at.walk != l.walk {
-			variables++
-			at.walk, at.note = l.walk, variables
-			if a, b := l.circuit.Ins(g); a == z.LitNull {
-				tests = append(tests, at)
-			} else {
-				both, a, b := z.Var(at.note).Pos(), encode(a), encode(b)
-				add(both.Not(), a)
-				add(both.Not(), b)
-				add(both, a.Not(), b.Not())
-			}
-		}
-		if g.IsPos() {
-			return z.Var(at.note).Pos()
-		}
-		return z.Var(at.note).Neg()
-	}
-	add(encode(g))
-	switch solver.Try(maxSolveTime) {
-	case -1:
-		return nil
-	case 0:
-		panic(stop{fmt.Errorf("stopped at the limit of %v for deciding one guard", maxSolveTime)})
-	}
-	atom := make(Atom, len(l.inputs))
-	for _, at := range tests {
-		atom[at.test] = solver.Value(z.Var(at.note).Pos())
-	}
-	return atom
 }

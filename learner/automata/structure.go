@@ -70,11 +70,14 @@ func (s *structurer) program(r *region) *gkat.Program {
 	if joined, others := r.arm(); others != nil {
 		return s.choice(r, joined, others)
 	}
-	if r.startsWithLoop() {
-		return s.anyLoop(r)
-	}
 	if first, others := divide(entry, func(e edge) bool { return r.depth[e.to] == 1 }); others != nil {
 		return s.choice(r, first, others)
+	}
+	if r.startsWithLoop() {
+		if p := s.anyLoop(r); p != nil || len(entry) == 1 {
+			return p
+		}
+		return s.choice(r, entry[:1], entry[1:])
 	}
 	return both(s.actions(entry), func() *gkat.Program { return s.enter(r.states[entry[0].to], r.states) }, gkat.Seq)
 }
@@ -130,13 +133,23 @@ func (s *structurer) loop(r *region, model int) *gkat.Program {
 	s.work += len(r.states)
 	head := r.head(model)
 	exits, steps := divide(head, accepts)
-	states := r.handOver(head, func(int) bool { return true })
-	leaving, _ := divide(r.states[0], accepts)
-	if s.overlap(s.domain(leaving), s.domain(exits).Not()) ||
-		!slices.ContainsFunc(r.components[1], func(state int) bool { return !slices.Equal(states[state], r.states[state]) }) {
-		return nil // the entry would not get past the loop, or the body would be no simpler
+	if leaving, _ := divide(r.states[0], accepts); s.overlap(s.domain(leaving), s.domain(exits).Not()) {
+		return nil // the entry would not get past the loop
 	}
-	return both(s.enter(states[0], states), func() *gkat.Program { return s.repeat(steps, exits, states) }, gkat.Seq)
+	// A state may move as the head does without being at the end of the body, as one
+	// in an inner loop can. It is likelier to be there if it can leave as well.
+	likely := r.handOver(head, func(state int) bool { return state == 0 || slices.ContainsFunc(r.states[state], accepts) })
+	tried := r.states
+	for _, states := range [][][]edge{likely, r.handOver(head, func(int) bool { return true })} {
+		if !slices.ContainsFunc(r.components[1], func(state int) bool { return !slices.Equal(states[state], tried[state]) }) {
+			continue // the body would be no simpler
+		}
+		if p := both(s.enter(states[0], states), func() *gkat.Program { return s.repeat(steps, exits, states) }, gkat.Seq); p != nil {
+			return p
+		}
+		tried = states
+	}
+	return nil
 }
 
 // repeat returns the loop with a given head. In one that never ends, the steps

@@ -20,11 +20,11 @@ func Check(snapshot *workspace.Snapshot, path string) (*advice.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	programs, problem := gkat.Read(file)
-	if problem != nil {
+	if _, problem := gkat.Read(file); problem != nil {
 		return &advice.Report{File: file, Diagnostics: []source.Diagnostic{*problem}}, nil
 	}
 	return &advice.Report{File: file, Models: func(ctx context.Context) ([]advice.Model, error) {
+		programs, _ := gkat.Read(file) // again, since a report outlives them and they are many times its size
 		model, err := modelOf(automata.NewLogic(ctx), programs)
 		if err != nil {
 			return nil, err
