@@ -66,6 +66,7 @@ func TestProgramsAreLearnedAsTheyAreWritten(t *testing.T) {
 		"if a and (b or c) { p; q } else { r; s }; t",
 		"while a { p; while b { q }; r }",
 		"while a { while b { p; p }; q }",
+		"if not a { p }; q",
 		"p; while not a { q; p }; r",
 		"while true { while locked { wait }; acquire; release }",
 		"while true { want(I); while not `top(queue) = I` { wait }; try(I); exit(I) }",

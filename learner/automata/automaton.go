@@ -75,6 +75,7 @@ func (l *Logic) build(start int, edgesOf func(state int) []edge) *Automaton {
 
 // merge returns one edge for each possible move.
 func (l *Logic) merge(edges []edge) []edge {
+	l.spend(edgeEffort * len(edges))
 	merged, places := make([]edge, 0, len(edges)), map[move]int{}
 	for _, e := range edges {
 		if i, seen := places[e.move]; seen {

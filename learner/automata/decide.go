@@ -9,9 +9,6 @@ import (
 	"github.com/go-air/gini/z"
 )
 
-// solverEffort is about how many visits a gate costs once it is in the solver.
-const solverEffort = 100
-
 // Limits on deciding one guard.
 const (
 	maxGuessSteps = 2000
@@ -49,7 +46,6 @@ func (l *Logic) example(g guard) Atom {
 	}
 	atom, known := l.solved[g]
 	if !known {
-		l.require(l.effort, maxEffort, "steps in deciding guards")
 		if atom = l.guess(g); atom == nil {
 			atom = l.solve(g)
 		}
@@ -85,7 +81,7 @@ func (l *Logic) guess(g guard) Atom {
 		return false
 	}
 	found := establish(g)
-	if l.effort += steps; !found {
+	if l.spend(steps); !found {
 		return nil
 	}
 	atom := make(Atom, len(l.inputs))
@@ -130,7 +126,7 @@ func (l *Logic) solve(g guard) Atom {
 		return z.Var(at.note).Neg()
 	}
 	add(encode(g))
-	l.effort += solverEffort * int(variables)
+	l.spend(solverEffort * int(variables))
 	switch solver.Try(maxSolveTime) {
 	case -1:
 		return nil

@@ -20,8 +20,11 @@ import (
 // Limits on one Logic.
 const (
 	maxGates  = 4_000_000
-	maxEffort = 500_000_000
+	maxEffort = 200_000_000
 )
+
+// What an edge that is merged and a gate in the solver cost, in visits to gates.
+const edgeEffort, solverEffort = 10, 100
 
 // Atom has the value of each test, by its number. Those past its end are false.
 type Atom []bool
@@ -96,6 +99,11 @@ func (l *Logic) require(count, limit int, what string) {
 	if count > limit {
 		panic(stop{fmt.Errorf("stopped at the limit of %d %s", limit, what)})
 	}
+}
+
+func (l *Logic) spend(effort int) {
+	l.effort += effort
+	l.require(l.effort, maxEffort, "steps of work on guards")
 }
 
 func (l *Logic) input(name string) guard {

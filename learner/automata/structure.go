@@ -15,8 +15,15 @@ const maxRegionStates = 2_000_000
 func (a *Automaton) Program(mode Mode) (_ *gkat.Program, err error) {
 	defer catch(&err)
 	l, minimal := a.logic, a.minimal(mode)
-	p := (&structurer{Logic: l}).enter(minimal.states[0], minimal.states)
-	if p != nil && distinguish(a, l.compile(p), mode) != nil {
+	// The search has an allowance of its own, so that the logic is still of use if it fails.
+	defer func(before int) { l.effort = before }(l.effort)
+	l.effort = 0
+	s := &structurer{Logic: l, tests: map[*gkat.Test][2]guard{}}
+	p := s.enter(minimal.states[0], minimal.states)
+	if p == nil {
+		return nil, nil
+	}
+	if s.writeTests(p); distinguish(a, l.compile(p), mode) != nil {
 		return nil, errors.New("the program that was found is not equivalent, which is a fault of lemmata's")
 	}
 	return p, nil
@@ -27,6 +34,29 @@ func (a *Automaton) Program(mode Mode) (_ *gkat.Program, err error) {
 type structurer struct {
 	*Logic
 	work int
+	// tests has where each test must be true and where false. Finding words for
+	// that is slow, so it waits until the program is known.
+	tests map[*gkat.Test][2]guard
+}
+
+// between returns a test, yet to be written, that tells some edges from others.
+func (s *structurer) between(some, others []edge) *gkat.Test {
+	test := &gkat.Test{}
+	s.tests[test] = [2]guard{s.domain(some), s.domain(others)}
+	return test
+}
+
+// writeTests prefers `if t` to `if not t`, unless that would leave the first arm empty.
+func (s *structurer) writeTests(p *gkat.Program) {
+	if p.Test != nil {
+		p.Test = s.describe(s.tests[p.Test][0], s.tests[p.Test][1])
+	}
+	for _, part := range p.Parts {
+		s.writeTests(part)
+	}
+	if p.Kind == gkat.Branch && p.Test.Op == gkat.Negation && (p.Parts[1].Kind != gkat.Sequence || p.Parts[1].Parts != nil) {
+		*p = *gkat.If(p.Test.Parts[0], p.Parts[1], p.Parts[0])
+	}
 }
 
 func (s *structurer) enter(entry []edge, states [][]edge) *gkat.Program {
@@ -49,7 +79,7 @@ func (s *structurer) program(r *region) *gkat.Program {
 	s.require(s.work, maxRegionStates, "steps in the search for a program")
 	entry := r.states[0]
 	if failing, others := divide(entry, rejects); failing != nil {
-		check := gkat.Assert(s.describe(s.domain(others), s.domain(failing)))
+		check := gkat.Assert(s.between(others, failing))
 		return both(check, func() *gkat.Program { return s.enter(others, r.states) }, gkat.Seq)
 	}
 	leaving, acting := divide(entry, accepts)
@@ -88,21 +118,12 @@ func (s *structurer) actions(edges []edge) *gkat.Program {
 	if len(edges) == 1 {
 		return first
 	}
-	return s.conditional(edges[:1], edges[1:], first, s.actions(edges[1:]))
+	return gkat.If(s.between(edges[:1], edges[1:]), first, s.actions(edges[1:]))
 }
 
 func (s *structurer) choice(r *region, some, others []edge) *gkat.Program {
 	return both(s.enter(some, r.states), func() *gkat.Program { return s.enter(others, r.states) },
-		func(arms ...*gkat.Program) *gkat.Program { return s.conditional(some, others, arms[0], arms[1]) })
-}
-
-// conditional prefers `if t` to `if not t`, unless that would leave its first arm empty.
-func (s *structurer) conditional(some, others []edge, then, otherwise *gkat.Program) *gkat.Program {
-	test := s.describe(s.domain(some), s.domain(others))
-	if test.Op == gkat.Negation && slices.ContainsFunc(others, acts) {
-		return gkat.If(test.Parts[0], otherwise, then)
-	}
-	return gkat.If(test, then, otherwise)
+		func(arms ...*gkat.Program) *gkat.Program { return gkat.If(s.between(some, others), arms[0], arms[1]) })
 }
 
 // staysAtHead reports whether a state could be a loop's head as it is: it takes no
@@ -164,5 +185,5 @@ func (s *structurer) repeat(steps, exits []edge, states [][]edge) *gkat.Program 
 	if body == nil {
 		return nil
 	}
-	return gkat.While(s.describe(s.domain(steps), s.domain(exits)), body)
+	return gkat.While(s.between(steps, exits), body)
 }

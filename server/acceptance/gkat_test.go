@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -95,7 +96,11 @@ func relearn(t testing.TB, path string) (queries int, recovered bool) {
 	programs, _ := gkat.Read(must(source.Read(path)))
 	l := automata.NewLogic(t.Context())
 	target := must(l.Compile(programs[0]))
-	learned := must(l.Learn(must(target.Teacher(automata.Finite))))
+	learned, err := l.Learn(must(target.Teacher(automata.Finite)))
+	if err != nil {
+		t.Logf("%s: not learned: %v", path, err)
+		return 0, false
+	}
 	if d := must(automata.Compare(target, learned.Automaton, automata.Finite)); d != nil {
 		t.Fatalf("%s: %s", path, d.Explain("the program", "what was learned"))
 	}
@@ -124,18 +129,24 @@ func BenchmarkGKATLearning(b *testing.B) {
 	for _, set := range gkatSets {
 		b.Run(set, func(b *testing.B) {
 			var times []time.Duration
-			var queries, programs float64
+			var queries []int
+			var programs float64
 			for b.Loop() {
 				for _, path := range gkatFiles(set) {
 					start := time.Now()
 					asked, recovered := relearn(b, path)
-					if times, queries = append(times, time.Since(start)), queries+float64(asked); recovered {
+					if times = append(times, time.Since(start)); asked > 0 {
+						queries = append(queries, asked)
+					}
+					if recovered {
 						programs++
 					}
 				}
 			}
 			reportPercentiles(b, "", times)
-			b.ReportMetric(queries/float64(len(times)), "queries-mean")
+			slices.Sort(queries)
+			b.ReportMetric(float64(queries[len(queries)/2]), "queries-median")
+			b.ReportMetric(100*float64(len(queries))/float64(len(times)), "%-learned")
 			b.ReportMetric(100*programs/float64(len(times)), "%-recovered")
 		})
 	}
