@@ -3,7 +3,6 @@ package prove
 import (
 	"slices"
 
-	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/term"
 	"lemmata/learner/study"
@@ -35,13 +34,7 @@ type step struct {
 func (p *Prover) stepsOf(l *lemma) (steps []*step) {
 	shapes := []*term.Term{nil}
 	if l.induction >= 0 {
-		shapes = p.system.Shapes(l.Variables[l.induction].Sort, nil, ots.Blank)
-		// A subsort is split in turn.
-		for i := 0; i < len(shapes); i++ {
-			if shapes[i].Op == term.Element && p.system.CanSplit(shapes[i].Sort, p.overruled) && p.system.IsRecursive(l.Variables[l.induction].Sort) {
-				shapes, i = slices.Replace(shapes, i, i+1, p.system.Shapes(shapes[i].Sort, nil, ots.Blank)...), i-1
-			}
-		}
+		shapes = p.shapes(l.Variables[l.induction].Sort)
 		slices.SortStableFunc(shapes, func(a, b *term.Term) int { return min(1, len(a.Args)) - min(1, len(b.Args)) })
 	}
 	for _, shape := range shapes {
@@ -59,15 +52,7 @@ func (p *Prover) stepOf(l *lemma, shape *term.Term) *step {
 	}
 	var state *term.Term
 	if shape != nil {
-		s.value = s.signature.Replace(shape, func(t *term.Term) *term.Term {
-			if t.Op != term.Element {
-				return nil
-			}
-			if t.Sort == l.Variables[l.induction].Sort {
-				return s.constant(t.Sort, l.Variables[l.induction])
-			}
-			return s.constant(t.Sort, nil)
-		})
+		s.value = s.filled(shape, l.Variables[l.induction])
 		s.args[l.induction] = s.value
 		for _, part := range s.value.Args {
 			if part.Sort.Leq(l.Variables[l.induction].Sort) && p.system.IsSmaller(part, s.value) && (l.State >= 0 || p.system.IsRecursive(part.Sort)) {
@@ -94,7 +79,8 @@ type strategy struct {
 	prefersList bool
 	// depth is how far from the property a conjecture may be, and lemmas how many there may be.
 	depth, lemmas int
-	branches      int
+	// A conjecture larger than largest is the stuck case said again, and its own proof would need a larger one.
+	largest, budget int
 }
 
 // attempt is the search by one strategy. Each conjecture brings obligations of its
@@ -108,6 +94,9 @@ type attempt struct {
 	listed      []*study.Invariant
 	conjectures map[string]*proof.Lemma
 	barred      map[string]bool
+	// isFrugal keeps it from finding any lemma.
+	isFrugal   bool
+	isComplete bool
 }
 
 func (a *attempt) adopt(stated *proof.Lemma, user *lemma) {
@@ -115,6 +104,7 @@ func (a *attempt) adopt(stated *proof.Lemma, user *lemma) {
 		l := &lemma{Lemma: stated, induction: stated.State}
 		if user != nil {
 			l.depth = user.depth + 1
+			debug("adopt", l.depth, stated.Statement)
 		}
 		l.steps, a.invariants = a.stepsOf(l), append(a.invariants, l)
 	}
@@ -165,7 +155,7 @@ func (a *attempt) usable() (lemmas []*proof.Lemma) {
 
 func (a *attempt) mayInvent(owner *lemma) bool {
 	conjectured := slices.DeleteFunc(a.needed(), func(l *lemma) bool { return l.State < 0 || l.Name != "" })
-	return owner.depth < a.depth && len(conjectured) < a.lemmas
+	return !a.isFrugal && owner.depth < a.depth && len(conjectured) < a.lemmas
 }
 
 // run reports whether it has proved all that the property needs.
@@ -178,6 +168,7 @@ func (a *attempt) run() bool {
 		if a.try(l, s); s.tree.isClosed() || a.isSpent() {
 			continue
 		}
+		debug("FAIL", s.value, l.Statement)
 		if l == a.property {
 			return false
 		}
@@ -206,6 +197,7 @@ func (a *attempt) try(l *lemma, s *step) {
 func (a *attempt) bar(barred *lemma) {
 	a.barred[study.Key(barred.Statement)] = true
 	a.invariants = slices.DeleteFunc(a.invariants, func(l *lemma) bool { return l == barred })
+	a.data = slices.DeleteFunc(slices.Clone(a.data), func(l *lemma) bool { return l == barred })
 	for _, l := range a.invariants {
 		for _, s := range l.steps {
 			if slices.ContainsFunc(s.tree.instances(), func(instance *proof.Instance) bool { return instance.Lemma == barred.Lemma }) {
@@ -215,29 +207,40 @@ func (a *attempt) bar(barred *lemma) {
 	}
 }
 
-// economise does without each invariant that the others can stand in for.
+// economise does without each lemma that the others, or a split on constructors, can stand in for.
 func (a *attempt) economise() {
-	a.depth = 0
+	a.isFrugal = true
+	defer func(all []*lemma) { a.data = all }(a.data)
 	for _, spare := range slices.Backward(a.needed()[1:]) {
-		needed := slices.DeleteFunc(a.needed(), func(l *lemma) bool { return l.State < 0 })
-		if !slices.Contains(needed, spare) {
+		needed, before := a.needed(), map[*step]*tree{}
+		keep := func(kept []*lemma) {
+			a.invariants = slices.DeleteFunc(slices.Clone(kept), func(l *lemma) bool { return l.State < 0 })
+			a.data = slices.DeleteFunc(slices.Clone(kept), func(l *lemma) bool { return l.State >= 0 })
+		}
+		if keep(needed); !slices.Contains(needed, spare) || slices.ContainsFunc(a.data, func(l *lemma) bool { return l != spare && slices.Contains(l.uses(), spare.Lemma) }) {
 			continue
 		}
-		before := map[*step]*tree{}
-		for _, l := range needed {
+		for _, l := range a.invariants {
 			for _, s := range l.steps {
 				before[s] = s.tree
 			}
 		}
-		a.invariants = slices.Clone(needed)
 		a.bar(spare)
 		for l, s := a.next(); s != nil; l, s = a.next() {
 			if a.try(l, s); !s.tree.isClosed() {
 				for s, t := range before {
 					s.tree, s.isTried = t, true
 				}
-				a.invariants = needed
+				keep(needed)
 			}
 		}
 	}
+}
+
+// size is how much there is to read in the lemmas.
+func (a *attempt) size() (size int) {
+	for _, l := range a.needed() {
+		size += 16 + l.Statement.Size()
+	}
+	return size
 }

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 
 	"lemmata/analysis/cafeobj/ots"
@@ -11,6 +12,9 @@ import (
 
 // maxRounds bounds how often assumptions are drawn from the facts of one branch.
 const maxRounds = 40
+
+// workPerBranch is that of making a reducer.
+const workPerBranch = 40
 
 // branch is one case of an obligation, as the interpreter would see it.
 //
@@ -50,13 +54,13 @@ func (b *branch) rebuild() {
 		equations[i] = a.Equation
 	}
 	b.Goal = b.goal.Assuming(b.ctx, b.signature, equations)
-	b.work--
+	b.work -= workPerBranch + 4*len(equations)
 }
 
 // reduce returns the normal form of a formula. If there is none, the branch is lost.
 func (b *branch) reduce(formula *term.Term) *term.Term {
-	normal, err := b.Reducer().Reduce(formula)
-	if err != nil || normal.Sort.IsError() {
+	normal := b.normal(formula)
+	if normal == nil {
 		b.isLost = true
 		return b.Reducer().False
 	}
@@ -65,10 +69,17 @@ func (b *branch) reduce(formula *term.Term) *term.Term {
 
 // value is reduce for a lemma's instance, which says nothing if it has no normal form.
 func (b *branch) value(formula *term.Term) *term.Term {
-	if normal, err := b.Reducer().Reduce(formula); err == nil && !normal.Sort.IsError() {
-		return normal
+	return cmp.Or(b.normal(formula), b.Reducer().True)
+}
+
+func (b *branch) normal(formula *term.Term) *term.Term {
+	r := b.Reducer()
+	before := r.Steps() + r.Store.Len()
+	normal, err := r.Reduce(formula)
+	if b.work -= 4 + r.Steps() + r.Store.Len() - before; err != nil || normal.Sort.IsError() {
+		return nil
 	}
-	return b.Reducer().True
+	return normal
 }
 
 // assume returns the case in which a literal holds.

@@ -16,8 +16,8 @@ const (
 	maxDataLiterals, maxDataVariables = 4, 6
 	// maxNesting is how many may wait for one another's proofs.
 	maxNesting = 3
-	// workPerDataLemma bounds the branches of one proof, with those that it needs.
-	workPerDataLemma = 2500
+	// workPerDataLemma bounds one proof, with those that it needs.
+	workPerDataLemma = 600_000
 )
 
 // abstraction has a variable for each term that could be anything, as far as the data go.
@@ -125,7 +125,7 @@ func (p *Prover) isImpossible(c rewrite.Case) bool {
 	}
 	key := study.Key(study.Statement(p.outline, c))
 	if _, known := p.impossible[key]; !known {
-		p.work -= 2
+		defer p.charge()()
 		p.impossible[key] = p.denier.Test(c, study.Data).Excluded > 0
 	}
 	return p.impossible[key]
@@ -174,6 +174,7 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 		if l = (&lemma{Lemma: proof.NewLemma(p.system, "", statement)}); !p.proveData(l) {
 			l = nil
 		}
+		debug("data", p.nesting, l != nil, statement)
 		if p.dataByKey[key] = l; l == nil && (p.nesting > 0 || p.isSpent()) {
 			delete(p.dataByKey, key) // it may only have lacked room
 		}

@@ -18,7 +18,9 @@ const instancesPerLemma = 48
 // branch, those of earlier lemmas first.
 func (b *branch) informative(lemmas []*proof.Lemma) (instances []*proof.Instance) {
 	seen := map[*term.Term]bool{b.Reducer().True: true}
-	b.work -= len(lemmas) / 2
+	for _, l := range lemmas {
+		b.work -= l.Statement.Size() * (8 + len(b.Assumptions))
+	}
 	for _, own := range b.Instances(lemmas, instancesPerLemma) {
 		slices.SortStableFunc(own, func(x, y *proof.Instance) int { return x.Formula.Size() - y.Formula.Size() })
 		for _, instance := range own {
@@ -79,8 +81,11 @@ func (b *branch) refutation(lemmas []*proof.Lemma, aboutData func(*branch) *proo
 
 // justify rules out a case of an invariant's proof: by the lemmas that there are, or by a new one.
 func (a *attempt) justify(b *branch, owner *lemma) []*proof.Instance {
-	known := a.usable()
-	if found := b.refutation(known, a.aboutData); found != nil || b.State == nil || !a.mayInvent(owner) {
+	known, aboutData := a.usable(), a.aboutData
+	if a.isFrugal {
+		aboutData = nil
+	}
+	if found := b.refutation(known, aboutData); found != nil || b.State == nil || !a.mayInvent(owner) {
 		return found
 	}
 	inventors := []func(*branch, []*proof.Lemma) []*proof.Instance{a.denial, a.fromList}
@@ -95,6 +100,7 @@ func (a *attempt) justify(b *branch, owner *lemma) []*proof.Instance {
 			return found
 		}
 	}
+	debug("stuck", b.AssumedLiterals().Formula(b.signature))
 	return nil
 }
 
@@ -104,7 +110,7 @@ func (a *attempt) denial(b *branch, _ []*proof.Lemma) []*proof.Instance {
 	if err != nil {
 		return nil
 	}
-	a.work -= workPerDenial
+	defer a.charge()()
 	clauses := a.denier.Deny(example, a.barred)
 	slices.SortStableFunc(clauses, func(x, y ilp.Clause) int { return a.compare(x.Denies, y.Denies) })
 	for _, clause := range clauses {
@@ -149,15 +155,21 @@ func (a *attempt) fromList(b *branch, known []*proof.Lemma) []*proof.Instance {
 
 const (
 	triedAlone = 12
-	// workPerDenial is how many branches take as long as one search among the states.
-	workPerDenial = 200
+	// workPerQuestion is the least that asking the worlds costs.
+	workPerQuestion = 500
 )
+
+// charge returns what takes from the budget all that the worlds do in the meantime.
+func (p *Prover) charge() func() {
+	before := p.denier.Work()
+	return func() { p.work -= workPerQuestion + p.denier.Work() - before }
+}
 
 // conjecture returns the one lemma that denies a case, or nil if that has failed.
 func (a *attempt) conjecture(denied rewrite.Case) *proof.Lemma {
 	statement := study.Statement(a.outline, denied)
 	key := study.Key(statement)
-	if a.barred[key] {
+	if a.barred[key] || statement.Size() > a.largest {
 		return nil
 	}
 	if a.conjectures[key] == nil {

@@ -67,11 +67,14 @@ func New(ctx context.Context, session study.Session, system *ots.System, overrul
 // The strategies are tried in turn. Generalising stuck cases finds the fewest lemmas
 // when it works, but may go on for ever where a lemma needs an operator that no case mentions.
 var strategies = []strategy{
-	{depth: 0, branches: 400_000},
-	{depth: 3, lemmas: 8, branches: 20_000},
-	{prefersList: true, depth: 8, lemmas: 24, branches: 100_000},
-	{depth: 12, lemmas: 160, branches: 600_000},
+	{depth: 0, budget: 400_000_000},
+	{depth: 4, lemmas: 12, largest: 30, budget: 3_000_000},
+	{prefersList: true, depth: 8, lemmas: 24, largest: 30, budget: 30_000_000},
+	{depth: 12, lemmas: 160, largest: 44, budget: 400_000_000},
 }
+
+// fewLemmas are so few that no other strategy is tried for a shorter proof.
+const fewLemmas = 4
 
 // Proof is as much of one as has been found.
 type Proof struct {
@@ -104,29 +107,39 @@ type Step struct {
 // Prove returns a whole proof or, if it finds none or its context ends, the part of one
 // that has least left open. list returns invariants that have been learned from the
 // specification alone, and is called only if they are needed.
-func (p *Prover) Prove(property *proof.Lemma, list func() []*study.Invariant) *Proof {
+func (p *Prover) Prove(property *proof.Lemma, list func() *study.Findings) *Proof {
 	var best *attempt
-	var listed []*study.Invariant
+	learned := &study.Findings{}
 	meter := progress.Expect(p.ctx, len(strategies))
 	for _, s := range strategies {
 		if s.prefersList && p.ctx.Err() == nil {
-			listed = list()
+			learned = list()
 		}
-		a := &attempt{Prover: p, strategy: s, listed: listed, conjectures: map[string]*proof.Lemma{}, barred: map[string]bool{}}
+		a := &attempt{Prover: p, strategy: s, listed: slices.Concat(learned.Invariants, learned.Spare), conjectures: map[string]*proof.Lemma{}, barred: map[string]bool{}}
 		for _, stated := range append([]*proof.Lemma{property}, p.given...) {
 			a.adopt(stated, nil)
 		}
-		a.property, p.work = a.invariants[0], s.branches
-		if a.run() {
-			p.work = s.branches
-			a.economise()
-			return a.proof(true)
+		debug("STRATEGY", s, len(a.listed))
+		// Those that made the property inductive in the supposed states are likely to do so here.
+		for i := 0; s.prefersList && i < learned.Needed; i++ {
+			if conjecture := a.conjecture(learned.Invariants[i].Denies); conjecture != nil {
+				a.adopt(conjecture, a.invariants[0])
+			}
 		}
-		if meter.Step(); best == nil || a.closed() > best.closed() {
+		a.property, p.work = a.invariants[0], s.budget
+		if a.isComplete = a.run(); a.isComplete {
+			p.work = s.budget
+			a.economise()
+		}
+		debug("END", a.isComplete, p.work, len(a.needed()))
+		if meter.Step(); best == nil || a.isComplete && (!best.isComplete || a.size() < best.size()) || !best.isComplete && a.closed() > best.closed() {
 			best = a
 		}
+		if best.isComplete && (s.depth == 0 || s.prefersList || len(best.needed()) <= 1+fewLemmas || p.denier.IsCostly()) {
+			break
+		}
 	}
-	return best.proof(false)
+	return best.proof()
 }
 
 // closed counts the closed steps of the lemmas that are nearest to the property.
@@ -140,15 +153,15 @@ func (a *attempt) closed() (steps int) {
 }
 
 // workToFinish is what may be spent on the steps that are left, after all else.
-const workToFinish = 20_000
+const workToFinish = 4_000_000
 
-func (a *attempt) proof(isComplete bool) *Proof {
+func (a *attempt) proof() *Proof {
 	// What has been found is written out even if time is up.
 	inTime := a.ctx
-	a.ctx, a.work, a.depth = context.WithoutCancel(inTime), workToFinish, 0
+	a.ctx, a.work = context.WithoutCancel(inTime), workToFinish
 	defer func() { a.ctx = inTime }()
 	conjecture := func(b *branch) *term.Term {
-		if inTime.Err() == nil && b.State != nil && b.reduce(b.Formula) == b.Reducer().False {
+		if inTime.Err() == nil && a.work > 0 && b.State != nil && b.reduce(b.Formula) == b.Reducer().False {
 			for _, instance := range a.denial(b, nil) {
 				return instance.Lemma.Statement
 			}
@@ -164,7 +177,7 @@ func (a *attempt) proof(isComplete bool) *Proof {
 			}
 		}
 	}
-	result := &Proof{IsComplete: isComplete}
+	result := &Proof{IsComplete: a.isComplete}
 	for i := 0; i < len(a.needed()); i++ {
 		l := a.needed()[i]
 		for _, s := range l.steps {
@@ -187,7 +200,7 @@ func statedOf(lemmas []*lemma) (stated []*proof.Lemma) {
 }
 
 // workToFinishGoal keeps Finish quick enough for a menu.
-const workToFinishGoal = 600
+const workToFinishGoal = 100_000
 
 // Finish returns cases that close a goal by some lemmas, or nil, and the constants that they make up.
 func Finish(ctx context.Context, goal *proof.Goal, overruled ots.Sorts, lemmas []*proof.Lemma) ([]Passage, map[*term.Op]*term.Term) {

@@ -24,7 +24,7 @@ type engine struct {
 	ctx       context.Context
 	system    *ots.System
 	overruled ots.Sorts
-	// work is how many more branches may be made.
+	// work is how much more may be done, in rewrite steps and new terms.
 	work int
 }
 
@@ -34,6 +34,18 @@ func (e *engine) isEnumeration(sort *term.Sort) bool {
 	return e.system.CanSplit(sort, e.overruled) && !slices.ContainsFunc(e.system.Shapes(sort, nil, ots.Blank), func(t *term.Term) bool {
 		return t.Op == term.Element || len(t.Args) > 0
 	})
+}
+
+// shapes returns the kinds of value of a closed sort, with blanks for their parts. The
+// subsorts of a recursive one, such as the empty and the other queues, are split in turn.
+func (e *engine) shapes(sort *term.Sort) []*term.Term {
+	shapes := e.system.Shapes(sort, nil, ots.Blank)
+	for i := 0; i < len(shapes) && e.system.IsRecursive(sort); i++ {
+		if own := e.system.Shapes(shapes[i].Sort, nil, ots.Blank); shapes[i].Op == term.Element && len(own) == 1 && own[0].Op != term.Element {
+			shapes[i] = own[0]
+		}
+	}
+	return shapes
 }
 
 // obligation is one formula to reduce to true in every case.
@@ -61,11 +73,27 @@ func (o *obligation) constant(sort *term.Sort, model *term.Term) *term.Term {
 	return o.signature.Apply(op)
 }
 
+// filled returns a shape with a new constant for each blank. Those of a variable's sort are like it.
+func (o *obligation) filled(shape, variable *term.Term) *term.Term {
+	return o.signature.Replace(shape, func(t *term.Term) *term.Term {
+		switch {
+		case t.Op != term.Element:
+			return nil
+		case variable != nil && t.Sort == variable.Sort:
+			return o.constant(t.Sort, variable)
+		}
+		return o.constant(t.Sort, nil)
+	})
+}
+
 // tree is the proof of a branch. It has sides, or else it is one passage. A nil tree is an empty case.
 type tree struct {
 	sides    []side
 	premises []*proof.Instance
 	isStuck  bool
+	// hollow, unless nil, is a term on whose constructors the case turns out to be empty. No
+	// passage could show that, so the split must be made before the one that led here.
+	hollow *term.Term
 }
 
 type side struct {
@@ -155,7 +183,11 @@ func (b *branch) solve(p path) *tree {
 		atom = b.atomIn(open[0], r.False)
 	}
 	if atom != nil {
-		return b.split(p, rewrite.Literal{Atom: atom, Positive: true}, rewrite.Literal{Atom: atom})
+		t := b.split(p, rewrite.Literal{Atom: atom, Positive: true}, rewrite.Literal{Atom: atom})
+		if i := slices.IndexFunc(t.leaves(), func(leaf *tree) bool { return leaf.hollow != nil }); i >= 0 && t.isClosed() && p.unfolded < maxUnfolded {
+			return b.unfold(p, t.leaves()[i].hollow)
+		}
+		return t
 	}
 	return b.rescue(p)
 }
@@ -179,17 +211,11 @@ func (b *branch) rescue(p path) *tree {
 		return t
 	}
 	if p.unfolded < maxUnfolded {
-		p.unfolded++
 		for _, subject := range b.inspected() {
-			var cases []rewrite.Literal
-			for _, shape := range b.system.Shapes(subject.Sort, nil, func(sort *term.Sort) *term.Term { return b.constant(sort, nil) }) {
-				cases = append(cases, rewrite.Literal{Atom: b.signature.Formula(term.Equal, subject, shape), Positive: true})
-			}
-			if t := b.split(p, cases...); t.isClosed() {
+			if t := b.unfold(p, subject); t.isClosed() {
 				return t
 			}
 		}
-		p.unfolded--
 	}
 	if p.unfolded == 0 {
 		if t, asked := ask(b.lastResort); asked {
@@ -197,6 +223,20 @@ func (b *branch) rescue(p path) *tree {
 		}
 	}
 	return &tree{isStuck: true}
+}
+
+// unfold splits on the constructors of a term.
+func (b *branch) unfold(p path, subject *term.Term) *tree {
+	var cases []rewrite.Literal
+	for _, shape := range b.shapes(subject.Sort) {
+		cases = append(cases, rewrite.Literal{Atom: b.signature.Formula(term.Equal, subject, b.filled(shape, nil)), Positive: true})
+	}
+	p.unfolded++
+	t := b.split(p, cases...)
+	if !slices.ContainsFunc(t.leaves(), func(leaf *tree) bool { return leaf.hollow == nil }) {
+		return &tree{hollow: subject}
+	}
+	return t
 }
 
 func (b *branch) split(p path, cases ...rewrite.Literal) *tree {

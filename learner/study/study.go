@@ -219,6 +219,16 @@ func (s Session) Count(depth Depth) (states int) {
 	return states
 }
 
+// Work measures all that the worlds have computed.
+func (s Session) Work() (work int) {
+	for _, sample := range s.samples {
+		if sample.World != nil {
+			work += sample.World.Work()
+		}
+	}
+	return work
+}
+
 // IsCostly reports whether states are so large that learning from the specification alone takes seconds.
 func (s Session) IsCostly() bool {
 	return !slices.ContainsFunc(s.Samples(Broad), func(sample *Sample) bool { return !sample.isCostly })

@@ -88,11 +88,11 @@ func expand(arg string) (paths []string, isFolder bool, err error) {
 		return nil, false, err
 	case info.IsDir():
 		if paths, err = workspace.FilesBelow(arg); err == nil && len(paths) == 0 {
-			err = fmt.Errorf("there is no .cafe, .mod, .pvs, .lts or .pl file below %s", arg)
+			err = fmt.Errorf("there is no .cafe, .mod, .pvs, .lts, .gkat or .pl file below %s", arg)
 		}
 		return paths, true, err
 	case !workspace.IsSource(arg):
-		return nil, false, fmt.Errorf("%s is not a CafeOBJ, PVS, scenario or Prolog file: its name must end in .cafe, .mod, .pvs or .pl", arg)
+		return nil, false, fmt.Errorf("%s is not a CafeOBJ, PVS, scenario, GKAT or Prolog file: its name must end in .cafe, .mod, .pvs, .lts, .gkat or .pl", arg)
 	}
 	return []string{arg}, false, nil
 }

@@ -67,7 +67,7 @@ func (f *facts) settle() {
 // equalities go first, since a specification may define = as something else.
 func (f *facts) equalities(literals []rewrite.Literal) (rules []*rewrite.Equation) {
 	for _, literal := range literals {
-		if literal.Positive && literal.Atom.Is(term.Equal) {
+		if literal.Positive && literal.Atom.Is(term.Equal) && f.reduce(literal.Atom) != f.reducer.False {
 			rules = f.orient(rules, f.reduce(literal.Atom.Args[0]), f.reduce(literal.Atom.Args[1]))
 		}
 	}

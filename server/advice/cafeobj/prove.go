@@ -69,9 +69,8 @@ func (d *dossier) search(ctx context.Context, property *proof.Lemma, settings wo
 	_ = d.Testing(study.Data).Run(ctx) // a lemma that is not tested is only slower to give up
 	given := slices.DeleteFunc(slices.Clone(d.lemmas), func(lemma *proof.Lemma) bool { return lemma == property || lemma.Part || d.claim(lemma).Refuted() })
 	d.Hold(ctx, func(session study.Session) {
-		found = prove.New(ctx, session, d.system, settings.Sorts(), given).Prove(property, func() []*study.Invariant {
-			learned := session.Learn([]*term.Term{d.claim(property).Formula}, false)
-			return append(learned.Invariants, learned.Spare...)
+		found = prove.New(ctx, session, d.system, settings.Sorts(), given).Prove(property, func() *study.Findings {
+			return session.Learn([]*term.Term{d.claim(property).Formula}, false)
 		})
 	})
 	return found

@@ -34,9 +34,7 @@ func newNamer(m *module.Module, invariants []*proof.Lemma, declared ...*term.Ter
 	}
 	n.usual = append(n.usual, declared...)
 	for e := range m.Equations() {
-		if e.Home.Path != "" {
-			n.usual = append(n.usual, e.Left)
-		}
+		n.usual = append(n.usual, e.Left)
 	}
 	n.usual = term.Variables(n.usual...)
 	return n

@@ -133,7 +133,10 @@ func (w *writer) cite(instance *proof.Instance) *term.Term {
 func (w *writer) passage(step prove.Step, passage prove.Passage) string {
 	signature, formula := w.module.Signature(), w.cite(step.Conclusion)
 	naming := w.naming(signature, step.Constants)
-	naming.spelt(formula) // the conclusion has the first choice of names
+	// The arguments of the conclusion have the first choice of names.
+	for _, arg := range slices.SortedStableFunc(slices.Values(step.Conclusion.Args), func(a, b *term.Term) int { return len(a.Args) - len(b.Args) }) {
+		naming.spelt(arg)
+	}
 	for _, premise := range slices.Backward(slices.Concat(passage.Premises, step.Hypotheses)) {
 		formula = signature.Formula(term.Implies, w.cite(premise), formula)
 	}
