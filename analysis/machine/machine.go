@@ -42,6 +42,11 @@ func (o *Outline) IsState(t *term.Term) bool { return o.State != nil && t.Sort.S
 // IsConstructor reports whether an operator builds data.
 func (o *Outline) IsConstructor(op *term.Op) bool { return slices.Contains(o.Constructors, op) }
 
+// IsForeign reports whether a term has an operator that the signature lacks, such as an invented one.
+func (o *Outline) IsForeign(t *term.Term) bool {
+	return t.Contains(func(sub *term.Term) bool { return sub.Op.ID >= o.Signature.Size() })
+}
+
 // Machine is a finite instance of a transition system. It numbers its states
 // from 0, giving one number to states that cannot be told apart.
 type Machine interface {

@@ -73,33 +73,22 @@ func (p *Prover) stepOf(l *lemma, shape *term.Term) *step {
 	return s
 }
 
-// strategy is one way to look for the lemmas.
-type strategy struct {
-	// prefersList takes conjectures from the list before it generalises a stuck case.
-	prefersList bool
-	// depth is how far from the property a conjecture may be, and lemmas how many there may be.
-	depth, lemmas int
-	// A conjecture larger than largest is the stuck case said again, and its own proof would need a larger one.
-	largest, budget int
-}
-
-// attempt is the search by one strategy. Each conjecture brings obligations of its
+// Attempt is the search by one strategy. Each conjecture brings obligations of its
 // own. If one of those fails, the conjecture is barred, and what used it is proved again.
-type attempt struct {
+type Attempt struct {
 	*Prover
-	strategy
+	Strategy
 	property *lemma
 	// invariants has every one that may be used, by the order in which they came.
 	invariants  []*lemma
-	listed      []*study.Invariant
 	conjectures map[string]*proof.Lemma
 	barred      map[string]bool
 	// isFrugal keeps it from finding any lemma.
 	isFrugal   bool
-	isComplete bool
+	IsComplete bool
 }
 
-func (a *attempt) adopt(stated *proof.Lemma, user *lemma) {
+func (a *Attempt) adopt(stated *proof.Lemma, user *lemma) {
 	if stated.State >= 0 && a.lemmaOf(stated) == nil {
 		l := &lemma{Lemma: stated, induction: stated.State}
 		if user != nil {
@@ -110,7 +99,7 @@ func (a *attempt) adopt(stated *proof.Lemma, user *lemma) {
 	}
 }
 
-func (a *attempt) lemmaOf(stated *proof.Lemma) *lemma {
+func (a *Attempt) lemmaOf(stated *proof.Lemma) *lemma {
 	for _, l := range slices.Concat(a.invariants, a.data) {
 		if l.Lemma == stated {
 			return l
@@ -120,7 +109,7 @@ func (a *attempt) lemmaOf(stated *proof.Lemma) *lemma {
 }
 
 // needed returns the property and all that its proof rests on so far.
-func (a *attempt) needed() []*lemma {
+func (a *Attempt) needed() []*lemma {
 	needed := []*lemma{a.property}
 	for i := 0; i < len(needed); i++ {
 		for _, used := range needed[i].uses() {
@@ -144,7 +133,7 @@ func (l *lemma) uses() (used []*proof.Lemma) {
 }
 
 // usable returns the lemmas that the proof needs anyway, and then the others.
-func (a *attempt) usable() (lemmas []*proof.Lemma) {
+func (a *Attempt) usable() (lemmas []*proof.Lemma) {
 	for _, l := range slices.Concat(a.needed(), a.invariants, a.data) {
 		if !slices.Contains(lemmas, l.Lemma) {
 			lemmas = append(lemmas, l.Lemma)
@@ -153,13 +142,13 @@ func (a *attempt) usable() (lemmas []*proof.Lemma) {
 	return lemmas
 }
 
-func (a *attempt) mayInvent(owner *lemma) bool {
+func (a *Attempt) mayInvent(owner *lemma) bool {
 	conjectured := slices.DeleteFunc(a.needed(), func(l *lemma) bool { return l.State < 0 || l.Name != "" })
 	return !a.isFrugal && owner.depth < a.depth && len(conjectured) < a.lemmas
 }
 
 // run reports whether it has proved all that the property needs.
-func (a *attempt) run() bool {
+func (a *Attempt) run() bool {
 	for !a.isSpent() {
 		l, s := a.next()
 		if s == nil {
@@ -178,7 +167,7 @@ func (a *attempt) run() bool {
 }
 
 // next returns a step that has not been tried, or nil.
-func (a *attempt) next() (*lemma, *step) {
+func (a *Attempt) next() (*lemma, *step) {
 	for _, l := range a.needed() {
 		if i := slices.IndexFunc(l.steps, func(s *step) bool { return !s.isTried }); i >= 0 && l.State >= 0 {
 			return l, l.steps[i]
@@ -187,14 +176,14 @@ func (a *attempt) next() (*lemma, *step) {
 	return nil, nil
 }
 
-func (a *attempt) try(l *lemma, s *step) {
+func (a *Attempt) try(l *lemma, s *step) {
 	s.justify, s.recent = func(b *branch) []*proof.Instance { return a.justify(b, l) }, nil
 	s.tree = s.prove(a.system.Guard(s.value))
 	s.isTried = s.tree.isClosed() || !a.isSpent()
 }
 
 // bar gives a lemma up.
-func (a *attempt) bar(barred *lemma) {
+func (a *Attempt) bar(barred *lemma) {
 	a.barred[study.Key(barred.Statement)] = true
 	a.invariants = slices.DeleteFunc(a.invariants, func(l *lemma) bool { return l == barred })
 	a.data = slices.DeleteFunc(slices.Clone(a.data), func(l *lemma) bool { return l == barred })
@@ -208,7 +197,7 @@ func (a *attempt) bar(barred *lemma) {
 }
 
 // economise does without each lemma that the others, or a split on constructors, can stand in for.
-func (a *attempt) economise() {
+func (a *Attempt) economise() {
 	a.isFrugal = true
 	defer func(all []*lemma) { a.data = all }(a.data)
 	for _, spare := range slices.Backward(a.needed()[1:]) {
@@ -225,6 +214,9 @@ func (a *attempt) economise() {
 				before[s] = s.tree
 			}
 		}
+		// No one lemma may take all the work that is left.
+		saved := a.work * 2 / 3
+		a.work -= saved
 		a.bar(spare)
 		for l, s := a.next(); s != nil; l, s = a.next() {
 			if a.try(l, s); !s.tree.isClosed() {
@@ -234,13 +226,6 @@ func (a *attempt) economise() {
 				keep(needed)
 			}
 		}
+		a.work += saved
 	}
-}
-
-// size is how much there is to read in the lemmas.
-func (a *attempt) size() (size int) {
-	for _, l := range a.needed() {
-		size += 16 + l.Statement.Size()
-	}
-	return size
 }

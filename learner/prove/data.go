@@ -168,18 +168,19 @@ func (p *Prover) generalised(c rewrite.Case, x *abstraction) rewrite.Case {
 func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 	statement := study.Statement(p.outline, denied)
 	key := study.Key(statement)
-	l, known := p.dataByKey[key]
-	if !known && p.nesting < maxNesting {
-		p.dataByKey[key] = nil // nothing may rest on it meanwhile
-		if l = (&lemma{Lemma: proof.NewLemma(p.system, "", statement)}); !p.proveData(l) {
-			l = nil
-		}
-		debug("data", p.nesting, l != nil, statement)
-		if p.dataByKey[key] = l; l == nil && (p.nesting > 0 || p.isSpent()) {
-			delete(p.dataByKey, key) // it may only have lacked room
-		}
+	if l := p.dataByKey[key]; l != nil || maxNesting-p.nesting <= p.failed[key] {
+		return l
 	}
-	return l
+	p.failed[key] = maxNesting // nothing may rest on it meanwhile
+	l := &lemma{Lemma: proof.NewLemma(p.system, "", statement)}
+	if p.proveData(l) {
+		p.dataByKey[key] = l
+	}
+	debug("data", p.nesting, p.dataByKey[key] != nil, statement)
+	if p.failed[key] = maxNesting - p.nesting; p.isSpent() {
+		delete(p.failed, key)
+	}
+	return p.dataByKey[key]
 }
 
 // proveData tries cases alone, and then an induction on each variable that a function takes apart.

@@ -80,7 +80,7 @@ func (b *branch) refutation(lemmas []*proof.Lemma, aboutData func(*branch) *proo
 }
 
 // justify rules out a case of an invariant's proof: by the lemmas that there are, or by a new one.
-func (a *attempt) justify(b *branch, owner *lemma) []*proof.Instance {
+func (a *Attempt) justify(b *branch, owner *lemma) []*proof.Instance {
 	known, aboutData := a.usable(), a.aboutData
 	if a.isFrugal {
 		aboutData = nil
@@ -88,24 +88,21 @@ func (a *attempt) justify(b *branch, owner *lemma) []*proof.Instance {
 	if found := b.refutation(known, aboutData); found != nil || b.State == nil || !a.mayInvent(owner) {
 		return found
 	}
-	inventors := []func(*branch, []*proof.Lemma) []*proof.Instance{a.denial, a.fromList}
-	if a.prefersList {
-		slices.Reverse(inventors)
+	found := a.fromList(b, known)
+	if found == nil {
+		found = a.denial(b)
 	}
-	for _, invent := range inventors {
-		if found := invent(b, known); found != nil {
-			for _, instance := range found {
-				a.adopt(instance.Lemma, owner)
-			}
-			return found
-		}
+	for _, instance := range found {
+		a.adopt(instance.Lemma, owner)
 	}
-	debug("stuck", b.AssumedLiterals().Formula(b.signature))
-	return nil
+	if found == nil {
+		debug("stuck", b.AssumedLiterals().Formula(b.signature))
+	}
+	return found
 }
 
 // denial generalises the case itself.
-func (a *attempt) denial(b *branch, _ []*proof.Lemma) []*proof.Instance {
+func (a *Attempt) denial(b *branch) []*proof.Instance {
 	example, _, err := b.Examples()
 	if err != nil {
 		return nil
@@ -126,16 +123,19 @@ func (a *attempt) denial(b *branch, _ []*proof.Lemma) []*proof.Instance {
 }
 
 // compare prefers a clause that is short, and that speaks of few things.
-func (a *attempt) compare(x, y rewrite.Case) int {
+func (a *Attempt) compare(x, y rewrite.Case) int {
 	fx, fy := x.Formula(a.outline.Signature), y.Formula(a.outline.Signature)
 	return cmp.Or(cmp.Compare(fx.Size(), fy.Size()), cmp.Compare(len(term.Variables(fx)), len(term.Variables(fy))))
 }
 
 // fromList takes what has been learned from the specification alone: one invariant if
 // that will do, and else as few as it can.
-func (a *attempt) fromList(b *branch, known []*proof.Lemma) []*proof.Instance {
+func (a *Attempt) fromList(b *branch, known []*proof.Lemma) []*proof.Instance {
+	if a.list == nil {
+		return nil
+	}
 	var listed []*proof.Lemma
-	for _, invariant := range a.listed {
+	for _, invariant := range slices.Concat(a.list.Invariants, a.list.Spare) {
 		if conjecture := a.conjecture(invariant.Denies); conjecture != nil && !slices.Contains(known, conjecture) && len(b.informative([]*proof.Lemma{conjecture})) > 0 {
 			listed = append(listed, conjecture)
 		}
@@ -166,10 +166,10 @@ func (p *Prover) charge() func() {
 }
 
 // conjecture returns the one lemma that denies a case, or nil if that has failed.
-func (a *attempt) conjecture(denied rewrite.Case) *proof.Lemma {
+func (a *Attempt) conjecture(denied rewrite.Case) *proof.Lemma {
 	statement := study.Statement(a.outline, denied)
 	key := study.Key(statement)
-	if a.barred[key] || statement.Size() > a.largest {
+	if a.barred[key] || statement.Size() > a.largest || a.outline.IsForeign(statement) {
 		return nil
 	}
 	if a.conjectures[key] == nil {

@@ -17,7 +17,6 @@ import (
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/machine"
 	"lemmata/analysis/term"
-	"lemmata/analysis/workspace/progress"
 	"lemmata/learner/study"
 )
 
@@ -30,9 +29,11 @@ type Prover struct {
 	// given are the user's invariants.
 	given []*proof.Lemma
 
-	// data has the lemmas about data that may be used, and dataByKey also nil for those that failed.
+	// data has the lemmas about data that may be used. failed has, for others, how deeply
+	// their proofs could nest when they failed.
 	data       []*lemma
 	dataByKey  map[string]*lemma
+	failed     map[string]int
 	impossible map[string]bool
 	nesting    int
 	// changesBags is set if some function computes on a commutative collection.
@@ -44,7 +45,7 @@ type Prover struct {
 func New(ctx context.Context, session study.Session, system *ots.System, overruled ots.Sorts, lemmas []*proof.Lemma) *Prover {
 	p := &Prover{
 		engine: &engine{ctx: ctx, system: system, overruled: overruled}, outline: system.Outline(), denier: session.Denier(),
-		dataByKey: map[string]*lemma{}, impossible: map[string]bool{},
+		dataByKey: map[string]*lemma{}, failed: map[string]int{}, impossible: map[string]bool{},
 	}
 	p.changesBags = slices.ContainsFunc(p.outline.Constructors, func(join *term.Op) bool {
 		return join.Assoc && join.Comm && slices.ContainsFunc(p.outline.Functions, func(op *term.Op) bool {
@@ -64,17 +65,34 @@ func New(ctx context.Context, session study.Session, system *ots.System, overrul
 	return p
 }
 
-// The strategies are tried in turn. Generalising stuck cases finds the fewest lemmas
-// when it works, but may go on for ever where a lemma needs an operator that no case mentions.
-var strategies = []strategy{
-	{depth: 0, budget: 400_000_000},
-	{depth: 4, lemmas: 12, largest: 30, budget: 3_000_000},
-	{prefersList: true, depth: 8, lemmas: 24, largest: 30, budget: 30_000_000},
-	{depth: 12, lemmas: 160, largest: 44, budget: 400_000_000},
+// Strategy is one way to look for the lemmas.
+type Strategy struct {
+	// list has what has been learned from the specification alone. Conjectures come from there
+	// before a stuck case is generalised.
+	list *study.Findings
+	// depth is how far from the property a conjecture may be, and lemmas how many there may be.
+	depth, lemmas int
+	// A conjecture larger than largest is the stuck case said again, and its own proof would need a larger one.
+	largest, budget int
 }
 
-// fewLemmas are so few that no other strategy is tried for a shorter proof.
-const fewLemmas = 4
+// The strategies. Generalising stuck cases finds few lemmas when it works, but may
+// go on for ever where a lemma needs an operator that no case mentions.
+var (
+	// Given conjectures nothing about states.
+	Given = Strategy{budget: 200_000_000}
+	// Generalising gives up soon, and Thorough does not.
+	Generalising = Strategy{depth: 4, lemmas: 12, largest: 24, budget: 2_000_000}
+	Thorough     = Strategy{depth: 16, lemmas: 240, largest: 44, budget: 400_000_000}
+)
+
+// Listed prefers the invariants that have been learned from the specification alone.
+func Listed(list *study.Findings) Strategy {
+	return Strategy{list: list, depth: 8, lemmas: 24, largest: 30, budget: 30_000_000}
+}
+
+// workToEconomise is what may be spent on a shorter proof, besides twice what the first one took.
+const workToEconomise = 200_000
 
 // Proof is as much of one as has been found.
 type Proof struct {
@@ -104,65 +122,61 @@ type Step struct {
 	Constants map[*term.Op]*term.Term
 }
 
-// Prove returns a whole proof or, if it finds none or its context ends, the part of one
-// that has least left open. list returns invariants that have been learned from the
-// specification alone, and is called only if they are needed.
-func (p *Prover) Prove(property *proof.Lemma, list func() *study.Findings) *Proof {
-	var best *attempt
-	learned := &study.Findings{}
-	meter := progress.Expect(p.ctx, len(strategies))
-	for _, s := range strategies {
-		if s.prefersList && p.ctx.Err() == nil {
-			learned = list()
-		}
-		a := &attempt{Prover: p, strategy: s, listed: slices.Concat(learned.Invariants, learned.Spare), conjectures: map[string]*proof.Lemma{}, barred: map[string]bool{}}
-		for _, stated := range append([]*proof.Lemma{property}, p.given...) {
-			a.adopt(stated, nil)
-		}
-		debug("STRATEGY", s, len(a.listed))
-		// Those that made the property inductive in the supposed states are likely to do so here.
-		for i := 0; s.prefersList && i < learned.Needed; i++ {
-			if conjecture := a.conjecture(learned.Invariants[i].Denies); conjecture != nil {
-				a.adopt(conjecture, a.invariants[0])
-			}
-		}
-		a.property, p.work = a.invariants[0], s.budget
-		if a.isComplete = a.run(); a.isComplete {
-			p.work = s.budget
-			a.economise()
-		}
-		debug("END", a.isComplete, p.work, len(a.needed()))
-		if meter.Step(); best == nil || a.isComplete && (!best.isComplete || a.size() < best.size()) || !best.isComplete && a.closed() > best.closed() {
-			best = a
-		}
-		if best.isComplete && (s.depth == 0 || s.prefersList || len(best.needed()) <= 1+fewLemmas || p.denier.IsCostly()) {
-			break
+// Attempt looks for a proof by one strategy, until that is spent or the context ends.
+func (p *Prover) Attempt(property *proof.Lemma, s Strategy) *Attempt {
+	a := &Attempt{Prover: p, Strategy: s, conjectures: map[string]*proof.Lemma{}, barred: map[string]bool{}}
+	for _, stated := range append([]*proof.Lemma{property}, p.given...) {
+		a.adopt(stated, nil)
+	}
+	a.property, p.work = a.invariants[0], s.budget
+	debug("STRATEGY", s)
+	// Those that made the property inductive in the supposed states are likely to do so here.
+	for i := 0; s.list != nil && i < s.list.Needed; i++ {
+		if conjecture := a.conjecture(s.list.Invariants[i].Denies); conjecture != nil {
+			a.adopt(conjecture, a.property)
 		}
 	}
-	return best.proof()
+	if a.IsComplete = a.run(); a.IsComplete {
+		p.work = 2*(s.budget-p.work) + workToEconomise
+		a.economise()
+	}
+	debug("END", a.IsComplete, p.work, len(a.needed()))
+	return a
 }
 
-// closed counts the closed steps of the lemmas that are nearest to the property.
-func (a *attempt) closed() (steps int) {
-	for _, l := range a.needed() {
-		for _, s := range l.steps {
-			steps += count(l.depth <= 1 && s.isTried && s.tree.isClosed())
+// Lemmas counts those that it rests on.
+func (a *Attempt) Lemmas() int { return len(a.needed()) - 1 }
+
+// Better returns the one with the shorter proof or, if neither has one, with more closed near the property.
+func Better(a, b *Attempt) *Attempt {
+	merit := func(a *Attempt) []int {
+		size, closed := 0, 0
+		for _, l := range a.needed() {
+			size += 16 + l.Statement.Size()
+			for _, s := range l.steps {
+				closed += count(l == a.property && s.isTried && s.tree.isClosed())
+			}
 		}
+		return []int{count(a.IsComplete), closed, -size}
 	}
-	return steps
+	if slices.Compare(merit(b), merit(a)) > 0 {
+		return b
+	}
+	return a
 }
 
 // workToFinish is what may be spent on the steps that are left, after all else.
 const workToFinish = 4_000_000
 
-func (a *attempt) proof() *Proof {
+// Proof returns all that the attempt has closed, and the cases that it has not.
+func (a *Attempt) Proof() *Proof {
 	// What has been found is written out even if time is up.
 	inTime := a.ctx
 	a.ctx, a.work = context.WithoutCancel(inTime), workToFinish
 	defer func() { a.ctx = inTime }()
 	conjecture := func(b *branch) *term.Term {
 		if inTime.Err() == nil && a.work > 0 && b.State != nil && b.reduce(b.Formula) == b.Reducer().False {
-			for _, instance := range a.denial(b, nil) {
+			for _, instance := range a.denial(b) {
 				return instance.Lemma.Statement
 			}
 		}
@@ -177,7 +191,7 @@ func (a *attempt) proof() *Proof {
 			}
 		}
 	}
-	result := &Proof{IsComplete: a.isComplete}
+	result := &Proof{IsComplete: a.IsComplete}
 	for i := 0; i < len(a.needed()); i++ {
 		l := a.needed()[i]
 		for _, s := range l.steps {

@@ -36,6 +36,11 @@ func (e *engine) isEnumeration(sort *term.Sort) bool {
 	})
 }
 
+// isRecord reports whether all values of a sort have one constructor, of other sorts.
+func (e *engine) isRecord(sort *term.Sort) bool {
+	return e.system.CanSplit(sort, e.overruled) && len(e.shapes(sort)) == 1 && !e.system.IsRecursive(sort)
+}
+
 // shapes returns the kinds of value of a closed sort, with blanks for their parts. The
 // subsorts of a recursive one, such as the empty and the other queues, are split in turn.
 func (e *engine) shapes(sort *term.Sort) []*term.Term {
@@ -81,6 +86,8 @@ func (o *obligation) filled(shape, variable *term.Term) *term.Term {
 			return nil
 		case variable != nil && t.Sort == variable.Sort:
 			return o.constant(t.Sort, variable)
+		case t != shape && o.isRecord(t.Sort): // no split could say more, and a definition may look for the fields
+			return o.filled(o.shapes(t.Sort)[0], nil)
 		}
 		return o.constant(t.Sort, nil)
 	})
@@ -265,7 +272,7 @@ func (b *branch) inspected() (subjects []*term.Term) {
 			for sub := range whole.Subterms() {
 				for i, arg := range sub.Args {
 					isOpaque := b.system.IsArbitrary(arg.Op) || slices.Contains(b.system.Observers, arg.Op)
-					if isOpaque && b.wants(sub, i) && !b.system.IsState(arg) && b.system.CanSplit(arg.Sort, b.overruled) &&
+					if isOpaque && (b.wants(sub, i) || b.system.IsConstructor(sub.Op) && b.isRecord(arg.Sort)) && !b.system.IsState(arg) && b.system.CanSplit(arg.Sort, b.overruled) &&
 						b.Same(b.value(arg), arg) && !slices.ContainsFunc(subjects, arg.Equal) && len(subjects) < most {
 						subjects = append(subjects, arg)
 					}

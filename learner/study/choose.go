@@ -142,7 +142,7 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 		found.Needed = len(essential)
 	}
 	spare := slices.DeleteFunc(slices.Clone(l.candidates), func(c *Invariant) bool {
-		return slices.Contains(found.Invariants, c) || c.excludes.None() || c.Invents(l.outline)
+		return slices.Contains(found.Invariants, c) || c.excludes.None() || l.IsForeign(c.Statement)
 	})
 	slices.SortStableFunc(spare, func(a, b *Invariant) int { return cmp.Compare(l.merit(b, b.excludes), l.merit(a, a.excludes)) })
 	found.Spare = spare[:min(len(spare), maxSpare)]

@@ -6,7 +6,6 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"lemmata/analysis/machine"
 	"lemmata/analysis/rewrite"
 	"lemmata/analysis/term"
 	"lemmata/learner/ilp"
@@ -19,7 +18,7 @@ const (
 	// in more whenever one refutes a clause.
 	tabulated = 24
 	// workPerKind bounds the evaluations for the reachable states, and for the supposed ones.
-	workPerKind                = 800_000
+	workPerKind                = 500_000
 	longestClause, searchSteps = 4, 3000
 	// evaluationsPerLesson bounds the testing of candidates.
 	evaluationsPerLesson = 12_000_000
@@ -59,11 +58,6 @@ type Invariant struct {
 	Statement *term.Term
 	// excludes has the supposed states that refute it, and their successors.
 	excludes *bitset.BitSet
-}
-
-// Invents reports whether it has an invented predicate.
-func (c *Invariant) Invents(o *machine.Outline) bool {
-	return c.Statement.Contains(func(t *term.Term) bool { return t.Op.ID >= o.Signature.Size() })
 }
 
 // learner is one search.

@@ -262,6 +262,6 @@ func (s Session) Test(c rewrite.Case, depth Depth) ilp.Verdict { return s.test(c
 
 // test uses one part in so many of the usual budget.
 func (s Session) test(c rewrite.Case, depth Depth, parts int) ilp.Verdict {
-	budgets := [...]int{Data: 100_000, Glimpse: 16_000, Broad: 100_000, Deep: 1_600_000}
+	budgets := [...]int{Data: 100_000, Glimpse: 16_000, Broad: 100_000, Deep: 1_200_000}
 	return ilp.NewEvidence(s.outline, s.tables(depth), budgets[depth]*max(1, s.bounds.States/defaultStates)/parts).Test(s.ctx, c)
 }

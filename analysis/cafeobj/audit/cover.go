@@ -143,6 +143,9 @@ func (a *analysis) explore(f *facts, candidates []candidate, beside *goal) {
 			a.needed[candidates[i].index] = true
 			return
 		}
+		if blocked != nil && f.areContradictory() {
+			return
+		}
 		if blocked != nil {
 			if a.unfolded++; a.unfolded > maxUnfolded {
 				panic(&rewrite.Undecided{Reason: fmt.Sprintf("a case needs more than %d splits on constructors", maxUnfolded)})

@@ -35,7 +35,7 @@ func (d *dossier) learn(ctx context.Context, goal *proof.Goal) ([]*conjecture, e
 	err = d.With(ctx, study.Deep, func(s study.Session) {
 		l.Denier = s.Denier()
 		for _, invariant := range d.Findings(nil).Invariants {
-			if !invariant.Invents(d.Outline) { // else the goal's module lacks the predicate
+			if !d.Outline.IsForeign(invariant.Statement) { // else the goal's module lacks the predicate
 				l.add(invariant.Clause)
 			}
 		}

@@ -11,8 +11,6 @@ import (
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
 	"lemmata/analysis/workspace"
-	"lemmata/learner/prove"
-	"lemmata/learner/study"
 	"lemmata/server/advice"
 )
 
@@ -41,18 +39,14 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 	}
 	// A study of its own makes the result the same whatever has been asked before.
 	d := newDossier(s.system.Without(ignored), settings, slices.DeleteFunc(slices.Clone(s.lemmas), func(lemma *proof.Lemma) bool { return slices.Contains(ignored, lemma.Predicate) }))
-	if d.Examination().Run(ctx) != nil {
-		return &advice.Proof{Status: "unknown", Lemmas: []string{}, Trace: []string{}, Summary: fmt.Sprintf("%s is neither proved nor refuted: %v.", name, context.Cause(ctx))}, nil
-	}
+	w := s.search(ctx, d, property)
 	if refutation := d.claim(property).Refutation(); refutation != nil {
 		return d.counterexample(ctx, property, refutation), nil
 	}
-	found := d.search(ctx, property, settings)
-	w := newWriter(d, found)
 	result := &advice.Proof{Status: "unknown", Lemmas: w.lemmaTexts(), Trace: []string{}}
 	body := w.body()
 	verdict, open := s.audit(context.WithoutCancel(ctx), body, name, settings)
-	if result.Open = open; found.IsComplete && verdict != nil && verdict.Status == audit.Proved {
+	if result.Open = open; w.IsComplete && verdict != nil && verdict.Status == audit.Proved {
 		result.Status = "proved"
 	}
 	result.Summary = w.summary(result, verdict, context.Cause(ctx))
@@ -65,24 +59,23 @@ func (s *subject) settings() workspace.Settings {
 	return settings
 }
 
-func (d *dossier) search(ctx context.Context, property *proof.Lemma, settings workspace.Settings) (found *prove.Proof) {
-	_ = d.Testing(study.Data).Run(ctx) // a lemma that is not tested is only slower to give up
-	given := slices.DeleteFunc(slices.Clone(d.lemmas), func(lemma *proof.Lemma) bool { return lemma == property || lemma.Part || d.claim(lemma).Refuted() })
-	d.Hold(ctx, func(session study.Session) {
-		found = prove.New(ctx, session, d.system, settings.Sorts(), given).Prove(property, func() *study.Findings {
-			return session.Learn([]*term.Term{d.claim(property).Formula}, false)
-		})
-	})
-	return found
+// after returns the file of the module with a text in place of all that follows that, or nil if the text has an error.
+func (s *subject) after(text string) (*workspace.Snapshot, *workspace.Document) {
+	file, decl := s.snapshot.Declaration(s.system.Module)
+	edited := s.snapshot.Apply([]source.Edit{file.Source.Replace(source.Span{Start: decl.End, End: len(file.Source.Text)}, "\n"+text)})
+	document, err := edited.Document(file.Source.Path)
+	if err != nil || slices.ContainsFunc(document.Diagnostics, func(d source.Diagnostic) bool { return d.Span.Start > decl.End }) {
+		return nil, nil
+	}
+	return edited, document
 }
 
 // audit judges a text as if it stood after the module, with no other proof in sight. It
 // also counts the goals that are not closed.
 func (s *subject) audit(ctx context.Context, text, name string, settings workspace.Settings) (verdict *audit.Verdict, open int) {
-	file, decl := s.snapshot.Declaration(s.system.Module)
-	edited := s.snapshot.Apply([]source.Edit{file.Source.Replace(source.Span{Start: decl.End, End: len(file.Source.Text)}, "\n"+text)})
-	document, err := edited.Document(file.Source.Path)
-	if err != nil || slices.ContainsFunc(document.Diagnostics, func(d source.Diagnostic) bool { return d.Span.Start > decl.End }) {
+	_, decl := s.snapshot.Declaration(s.system.Module)
+	edited, document := s.after(text)
+	if document == nil {
 		return nil, 0
 	}
 	scripts := slices.DeleteFunc(slices.Clone(document.Scripts), func(script *workspace.Script) bool { return script.Span.Start < decl.End })

@@ -118,7 +118,7 @@ func (s *subject) Additions(ctx context.Context) (suggestions []advice.Suggestio
 		return nil
 	}
 	fresh := slices.DeleteFunc(slices.Clone(found.Invariants), func(invariant *study.Invariant) bool {
-		return !invariant.Invents(s.Outline) && slices.ContainsFunc(s.invariants(), func(known *proof.Lemma) bool {
+		return !s.Outline.IsForeign(invariant.Statement) && slices.ContainsFunc(s.invariants(), func(known *proof.Lemma) bool {
 			return !known.Part && !s.claim(known).Refuted() && known.Entails(ctx, proof.NewLemma(s.system, "", invariant.Statement))
 		})
 	})

@@ -20,14 +20,16 @@ import (
 type writer struct {
 	namer
 	*prove.Proof
-	// opened is the module that the passages open.
-	opened string
+	// opened is the module that the passages open, and imported the user's.
+	opened, imported string
+	// definitions are those of the invented predicates.
+	definitions []string
 	// called has the predicate of each lemma that has been invented, on its variables.
 	called map[*proof.Lemma]*term.Term
 }
 
 func newWriter(d *dossier, found *prove.Proof) *writer {
-	w := &writer{namer: newNamer(d.system.Module, d.invariants()), Proof: found, opened: d.system.Module.Name, called: map[*proof.Lemma]*term.Term{}}
+	w := &writer{namer: newNamer(d.system.Module, d.invariants()), Proof: found, opened: d.system.Module.Name, imported: d.system.Module.Name, called: map[*proof.Lemma]*term.Term{}}
 	taken := map[string]bool{}
 	for _, l := range found.Lemmas {
 		if l.Home == nil {
@@ -96,14 +98,15 @@ func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause err
 
 // body returns the module of the lemmas, and then each one's passages under a heading for each case.
 func (w *writer) body() string {
-	var parts, lines []string
+	var parts []string
+	lines := slices.Clone(w.definitions)
 	for _, l := range w.Lemmas {
 		if called := w.called[l.Lemma]; called != nil {
-			lines = append(lines, "", "  "+declaration(called.Op), "  "+w.equation(called, l.Statement))
+			lines = append(lines, declaration(called.Op), w.equation(called, l.Statement))
 		}
 	}
 	if len(lines) > 0 {
-		parts = append(parts, fmt.Sprintf("mod %s {\n  pr(%s)\n%s\n}\n", w.opened, w.module.Name, strings.Join(lines, "\n")))
+		parts = append(parts, moduleText(w.opened, w.imported, lines))
 	}
 	for _, l := range w.Lemmas {
 		for _, step := range l.Steps {
@@ -149,6 +152,12 @@ func (w *writer) passage(step prove.Step, passage prove.Passage) string {
 		return "-- Open.\n" + text
 	}
 	return text
+}
+
+// moduleText has a blank line above each declaration.
+func moduleText(name, imported string, lines []string) string {
+	body := strings.ReplaceAll("\n  "+strings.Join(lines, "\n  "), "\n  op ", "\n\n  op ")
+	return fmt.Sprintf("mod %s {\n  pr(%s)%s\n}\n", name, imported, body)
 }
 
 func passageText(module string, lines []string) string {
