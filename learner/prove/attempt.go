@@ -93,7 +93,6 @@ func (a *Attempt) adopt(stated *proof.Lemma, user *lemma) {
 		l := &lemma{Lemma: stated, induction: stated.State}
 		if user != nil {
 			l.depth = user.depth + 1
-			debug("adopt", l.depth, stated.Statement)
 		}
 		l.steps, a.invariants = a.stepsOf(l), append(a.invariants, l)
 	}
@@ -157,7 +156,6 @@ func (a *Attempt) run() bool {
 		if a.try(l, s); s.tree.isClosed() || a.isSpent() {
 			continue
 		}
-		debug("FAIL", s.value, l.Statement)
 		if l == a.property {
 			return false
 		}

@@ -176,7 +176,6 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 	if p.proveData(l) {
 		p.dataByKey[key] = l
 	}
-	debug("data", p.nesting, p.dataByKey[key] != nil, statement)
 	if p.failed[key] = maxNesting - p.nesting; p.isSpent() {
 		delete(p.failed, key)
 	}

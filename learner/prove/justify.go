@@ -95,9 +95,6 @@ func (a *Attempt) justify(b *branch, owner *lemma) []*proof.Instance {
 	for _, instance := range found {
 		a.adopt(instance.Lemma, owner)
 	}
-	if found == nil {
-		debug("stuck", b.AssumedLiterals().Formula(b.signature))
-	}
 	return found
 }
 

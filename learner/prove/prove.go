@@ -129,7 +129,6 @@ func (p *Prover) Attempt(property *proof.Lemma, s Strategy) *Attempt {
 		a.adopt(stated, nil)
 	}
 	a.property, p.work = a.invariants[0], s.budget
-	debug("STRATEGY", s)
 	// Those that made the property inductive in the supposed states are likely to do so here.
 	for i := 0; s.list != nil && i < s.list.Needed; i++ {
 		if conjecture := a.conjecture(s.list.Invariants[i].Denies); conjecture != nil {
@@ -140,7 +139,6 @@ func (p *Prover) Attempt(property *proof.Lemma, s Strategy) *Attempt {
 		p.work = 2*(s.budget-p.work) + workToEconomise
 		a.economise()
 	}
-	debug("END", a.IsComplete, p.work, len(a.needed()))
 	return a
 }
 
