@@ -252,12 +252,13 @@ func (r *Reducer) apply(rule *rule, t *term.Term, operands []*term.Term) (result
 
 // matchRule also matches part of a chain. It passes on what puts a term in the
 // place of that which was matched.
-func (r *Reducer) matchRule(rule *rule, t *term.Term, operands []*term.Term, b bindings, next func(place func(*term.Term) *term.Term) bool) bool {
+func (r *Reducer) matchRule(rule *rule, t *term.Term, operands []*term.Term, b bindings, next func(place func(*term.Term) *term.Term) bool) {
 	op := rule.left.op
 	if !op.Assoc {
-		return r.match(rule.left, t, b, func() bool { return next(itself) })
+		r.match(rule.left, t, b, func() bool { return next(itself) })
+		return
 	}
-	return r.matchPart(rule.left, operands, b, func(before, after []*term.Term) bool {
+	r.matchPart(rule.left, operands, b, func(before, after []*term.Term) bool {
 		return next(func(middle *term.Term) *term.Term {
 			return r.chain(op, slices.Concat(before, []*term.Term{middle}, after))
 		})

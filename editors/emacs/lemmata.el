@@ -228,14 +228,9 @@ Go, Modula-2 and others use that extension too."
   "Return EDIT with the line ends of a buffer, whatever those of its file are."
   (list :range (plist-get edit :range) :newText (string-replace "\r\n" "\n" (plist-get edit :newText))))
 
-(defun lemmata--apply (server action)
-  "Apply the code ACTION of SERVER to all of its files, or to none.
-The edit is fetched anew, so that SERVER refuses one that is outdated."
-  (lemmata--send-changes server)
-  (let* ((resolved (condition-case failure
-                       (jsonrpc-request server :codeAction/resolve action)
-                     (jsonrpc-error (user-error "%s" (alist-get 'jsonrpc-error-message (cddr failure))))))
-         (changes (plist-get (plist-get resolved :edit) :documentChanges))
+(defun lemmata--edit (server edit)
+  "Apply the workspace EDIT of SERVER to all of its files, or to none."
+  (let* ((changes (plist-get edit :documentChanges))
          (buffers (mapcar (lambda (change) (lemmata--buffer-to-edit (plist-get change :textDocument)))
                           changes)))
     (seq-mapn (lambda (buffer change)
@@ -245,6 +240,25 @@ The edit is fetched anew, so that SERVER refuses one that is outdated."
               buffers changes)
     (lemmata--send-changes server)
     (message "Changed %s" (mapconcat #'buffer-name buffers " and "))))
+
+(defun lemmata--apply (server action)
+  "Carry out the code ACTION of SERVER.
+An edit is fetched anew, so that SERVER refuses one that is outdated."
+  (lemmata--send-changes server)
+  (condition-case failure
+      (if-let* ((command (plist-get action :command)))
+          (jsonrpc-request server :workspace/executeCommand
+                           (list :command (plist-get command :command) :arguments (plist-get command :arguments)))
+        (lemmata--edit server (plist-get (jsonrpc-request server :codeAction/resolve action) :edit)))
+    (jsonrpc-error (user-error "%s" (alist-get 'jsonrpc-error-message (cddr failure))))))
+
+(cl-defmethod eglot-handle-request ((server lemmata-server) (_method (eql workspace/applyEdit))
+                                    &key edit &allow-other-keys)
+  "Apply the EDIT with which SERVER writes a proof that was asked for."
+  (lemmata--send-changes server)
+  (condition-case failure
+      (progn (lemmata--edit server edit) '(:applied t))
+    (error (list :applied :json-false :failureReason (error-message-string failure)))))
 
 (defun lemmata--choose-action (eglot-function actions server &rest arguments)
   "Offer the ACTIONS of SERVER in their order, and apply the chosen one.

@@ -137,7 +137,7 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 		}
 	}
 	essential := l.trim(given, chosen[:needed])
-	found.Invariants = append(essential, slices.DeleteFunc(chosen, func(c *Invariant) bool { return slices.Contains(essential, c) })...)
+	found.Invariants = slices.Concat(essential, slices.DeleteFunc(chosen, func(c *Invariant) bool { return slices.Contains(essential, c) }))
 	if found.Needed = -1; inductive {
 		found.Needed = len(essential)
 	}

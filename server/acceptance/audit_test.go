@@ -125,7 +125,7 @@ func TestFixedInductionsPassTheAudit(t *testing.T) {
 	p := example(t, "lists")
 	p.lemmata("fix", "--write", p.proof())
 	answer := p.lemmata("check", p.proof())
-	if answer.status != 0 || len(answer.Invariants) != 5 || slices.ContainsFunc(answer.Invariants, func(i struct{ Name, Status string }) bool { return i.Status != "proved" }) {
+	if answer.status != 0 || len(answer.Invariants) != 5 || slices.ContainsFunc(answer.Invariants, func(i invariant) bool { return i.Status != "proved" }) {
 		t.Errorf("%v\n%v", answer.Diagnostics, answer.Invariants)
 	}
 	confirm(t, strings.Count(p.read(p.proof()), "red "), p.texts()...)

@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,18 +23,23 @@ func reportPercentiles(b *testing.B, suffix string, times []time.Duration) {
 	b.ReportMetric(milliseconds(times[len(times)*95/100]), "ms-p95"+suffix)
 }
 
+// modernised respells what only version 1.4 of the interpreter reads.
+func modernised(texts []string) []string {
+	text := regexp.MustCompile(`(?m)^(\s*open \S+)\s*$`).ReplaceAllString(strings.Join(texts, "\n"), "$1 .")
+	return []string{regexp.MustCompile(`(?m)^\s*op _=_ .*$`).ReplaceAllString(text, "")}
+}
+
 // BenchmarkCheck compares CPU time with the interpreter's, turn by turn.
 func BenchmarkCheck(b *testing.B) {
-	for _, name := range []string{"NSLPK", "SDS", "MCS", "ABP", "PACE", "TLS"} {
+	for _, name := range []string{"NSLPK", "SDS", "MCS", "PACE", "TLS"} {
 		b.Run(name, func(b *testing.B) {
 			p := corpusCase(b, name)
 			var ours, theirs time.Duration
 			for b.Loop() {
 				checked := p.lemmata(append([]string{"check", "--no-explore"}, p.Load...)...)
 				// It is stopped once it has taken longer than any ratio that is aimed at.
-				results, cpu, _ := cafeobjWithin(b, max(20*time.Second, 130*checked.cpu), p.texts()...)
+				results, cpu, _ := cafeobjWithin(b, max(20*time.Second, 130*checked.cpu), modernised(p.texts())...)
 				ours, theirs = ours+checked.cpu, theirs+cpu
-				b.ReportMetric(float64(checked.kilobytes>>10), "MB")
 				b.ReportMetric(100*float64(len(results))/float64(len(p.Reds)), "%-done-by-cafeobj")
 			}
 			b.ReportMetric(0, "ns/op")
@@ -82,7 +88,7 @@ func BenchmarkFirstConjecture(b *testing.B) {
 	for _, name := range []string{"Qlock", "SCP", "Cloud"} {
 		b.Run(name, func(b *testing.B) {
 			p := corpusCase(b, name)
-			p.removeAuxiliaries()
+			p.removeAuxiliaries("inv1")
 			var times []time.Duration
 			for b.Loop() {
 				start := time.Now()

@@ -15,23 +15,46 @@ import (
 var (
 	background = context.Background()
 
-	passagePattern = regexp.MustCompile(`(?ms)^open\b.*?^close\b`)
-	commentPattern = regexp.MustCompile(`(?m)(^|\s)--.*$`)
-	hintPattern    = regexp.MustCompile(`(?m)^.*:nonexec.*\n`)
-	// Every invariant of these cases but inv1, the main property, is auxiliary.
-	auxiliaryName        = regexp.MustCompile(`\binv[2-9][\w-]*`)
-	auxiliaryDeclaration = regexp.MustCompile(`(?m)^ *op inv[2-9].*\n|^ *eq inv[2-9](?s:.*?)\s\.\s`)
+	passagePattern       = regexp.MustCompile(`(?ms)^open\b.*?^close\b`)
+	commentPattern       = regexp.MustCompile(`(?m)(^|\s)--.*$`)
+	hintPattern          = regexp.MustCompile(`(?m)^.*:nonexec.*\n`)
+	predicateDeclaration = regexp.MustCompile(`(?m)^\s*ops? ([^:\n]*):.*-> Bool.*\n`)
 )
 
-// removeAuxiliaries leaves only the main property and its proof, and returns
-// how many lemmas the authors' proof had.
-func (p *project) removeAuxiliaries() int {
-	used := auxiliaryName.FindAllString(commentPattern.ReplaceAllString(p.read(p.proof()), ""), -1)
+// removeAuxiliaries leaves only the main property and its proof, in the last file, and
+// returns how many lemmas the authors' proof had. Those are the predicates that a `red` names.
+func (p *project) removeAuxiliaries(main string) int {
+	specification, proof := commentPattern.ReplaceAllString(p.read(p.Load[0]), ""), ""
+	reds := regexp.MustCompile(`(?s)\bred .*?\s\.\s`).FindAllString(commentPattern.ReplaceAllString(strings.Join(p.texts()[1:], "\n"), ""), -1)
+	var auxiliaries []string
+	specification = predicateDeclaration.ReplaceAllStringFunc(specification, func(declaration string) string {
+		names, kept := predicateDeclaration.FindStringSubmatch(declaration)[1], ""
+		for name := range strings.FieldsSeq(names) {
+			isNumbered := strings.HasPrefix(name, "inv") || strings.HasPrefix(name, "lem")
+			if name != main && (isNumbered || slices.ContainsFunc(reds, func(red string) bool { return strings.Contains(red, " "+name+"(") })) {
+				auxiliaries = append(auxiliaries, regexp.QuoteMeta(name))
+			} else {
+				kept += name + " "
+			}
+		}
+		if kept == "" {
+			return ""
+		}
+		return strings.Replace(declaration, names, kept, 1)
+	})
+	named := `(` + strings.Join(auxiliaries, "|") + `)\(`
+	p.write(p.Load[0], regexp.MustCompile(`(?ms)^\s*c?eq `+named+`.*?\s\.\s`).ReplaceAllString(specification, "\n"))
+	used := regexp.MustCompile(`\b`+named).FindAllString(strings.Join(reds, ""), -1)
 	slices.Sort(used)
 	p.removeLemmas()
-	p.write(p.Load[0], auxiliaryDeclaration.ReplaceAllString(commentPattern.ReplaceAllString(p.read(p.Load[0]), ""), ""))
-	proof := hintPattern.ReplaceAllString(commentPattern.ReplaceAllString(p.read(p.proof()), ""), "")
-	p.write(p.proof(), strings.Join(slices.DeleteFunc(passagePattern.FindAllString(proof, -1), auxiliaryName.MatchString), "\n")+"\n")
+	for _, text := range p.texts()[1:] {
+		passages := passagePattern.FindAllString(hintPattern.ReplaceAllString(commentPattern.ReplaceAllString(text, ""), ""), -1)
+		proof += strings.Join(append(slices.DeleteFunc(passages, regexp.MustCompile(`\b`+named).MatchString), ""), "\n")
+	}
+	for _, name := range p.Load[1:] {
+		p.write(name, "")
+	}
+	p.write(p.proof(), proof)
 	return len(slices.Compact(used))
 }
 
@@ -52,13 +75,13 @@ func TestConjecturesReplaceTheAuxiliaryInvariants(t *testing.T) {
 	}{
 		"TAS":   {2, "pc(S,I) = cs implies lock(S) = close"},
 		"Qlock": {2, "pc(S,I) = cs implies top(queue(S)) = I"},
-		"SCP":   {4, "ac(S) = B implies sb(S) = B or rb(S) = B"},
+		"SCP":   {4, "ac(S) = compl(sb(S)) implies rb(S) = ac(S)"},
 		"Cloud": {2, "statusp(S,I) = gotval implies tmp(S,I) = valc(S)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := corpusCase(t, name)
-			authors := p.removeAuxiliaries()
+			authors := p.removeAuxiliaries("inv1")
 			goals := p.lemmata("suggest", p.proof()).Goals
 			if len(goals) != want.goals {
 				t.Fatalf("%d goals are open, want %d", len(goals), want.goals)

@@ -136,23 +136,31 @@ type reduction struct {
 	Result, Sort string
 }
 
+type diagnostic struct {
+	place
+	Severity, Code, Message string
+}
+
+type suggestion struct {
+	Kind, Name, Text, Title string
+	Closes                  bool
+}
+
+type invariant struct{ Name, Text, Status string }
+
 // answer is what any command prints with --json.
 type answer struct {
-	Diagnostics []struct {
-		place
-		Severity, Code, Message string
-	}
-	Goals []struct {
+	Diagnostics []diagnostic
+	Goals       []struct {
 		place
 		Name, Status string
-		Suggestions  []struct {
-			Kind, Name, Text string
-			Closes           bool
-		}
+		Suggestions  []suggestion
 	}
-	Reductions []reduction
-	Invariants []struct{ Name, Status string }
-	Scores     []struct {
+	Reductions                           []reduction
+	Invariants                           []invariant
+	Status                               string
+	Patterns, Definitions, Lemmas, Trace []string
+	Scores                               []struct {
 		Query, Selector string
 		MRR             float64
 	}

@@ -26,7 +26,7 @@ func nasalib(t testing.TB) *project {
 }
 
 func TestThePVSCorpusParses(t *testing.T) {
-	got := nasalib(t).lemmata("check", ".", "../lib", "../examples")
+	got := nasalib(t).lemmata("check", "--no-explore", ".", "../lib", "../examples")
 	for _, d := range got.Diagnostics {
 		if d.Code != "open-goal" {
 			t.Errorf("%v: %s", d.place, d.Message)

@@ -58,6 +58,13 @@ var stories = []story{
 			}
 		},
 	},
+	{
+		name: "prove", example: "qlock", arrange: [][3]string{{"qlock.cafe", "\n", "\r\n"}},
+		check: func(t *testing.T, p *project, _ map[string]string) {
+			p.wantText("qlock.cafe", "}\r\n\r\n-- mutex is proved.\r\n")
+			confirm(t, strings.Count(p.read("qlock.cafe"), " red "), p.read("qlock.cafe"))
+		},
+	},
 	{name: "navigation", example: "qlock", underGit: true},
 	{name: "settings", example: "pvs"},
 	{name: "filetypes", example: "tas"},

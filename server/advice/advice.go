@@ -72,6 +72,8 @@ type Options struct {
 	Top int
 	// Explain asks for reasons.
 	Explain bool
+	// Finishes asks for a whole proof of a goal that no lemma closes alone.
+	Finishes bool
 }
 
 // Advice is what is known about one goal.
@@ -96,6 +98,9 @@ const (
 	Lemma      Kind = "lemma"
 	Conjecture Kind = "conjecture"
 	Split      Kind = "split"
+	// Finish replaces a goal by closed ones, and Prove writes the proof of an invariant.
+	Finish Kind = "finish"
+	Prove  Kind = "prove"
 	// Command is a proof command that cites nothing.
 	Command Kind = "command"
 	// Fix mends what a diagnostic is about.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lemmata/analysis/source"
+	"lemmata/analysis/workspace"
 )
 
 // Subject is a transition system that a file declares, or has proofs about.
@@ -52,12 +53,24 @@ type Finding struct {
 // Provable is a subject whose invariants can be proved.
 type Provable interface {
 	Subject
-	// Properties returns where the file declares each invariant that it can see, by name. The
-	// span is empty for one of another file.
-	Properties() map[string]source.Span
+	// Properties names the invariants that it can see.
+	Properties() []string
+	// Unsettled names those that some lines of the file declare or define, and that are
+	// neither refuted nor, by the audit's verdicts, proved.
+	Unsettled(lines source.Span, verdicts func() []Invariant) []string
 	// Prove may use the other invariants, or else finds all lemmas by itself. If ctx ends
 	// first, it returns what it has.
 	Prove(ctx context.Context, property string, usesOthers bool) (*Proof, error)
+}
+
+// Provables returns those among the subjects.
+func (r *Report) Provables() (provables []Provable) {
+	for _, subject := range r.Subjects {
+		if provable, ok := subject.(Provable); ok {
+			provables = append(provables, provable)
+		}
+	}
+	return provables
 }
 
 // Proof is what has come of trying to prove a property.
@@ -73,4 +86,7 @@ type Proof struct {
 	// Text is the proof score, or the passage that replays the trace. It opens with Summary.
 	Text    string `json:"text"`
 	Summary string `json:"summary"`
+	// Insertion is nil unless Text is a proof score. It puts that below its module, as
+	// some later snapshot has the file, and fails if the module has changed.
+	Insertion func(*workspace.Snapshot) (source.Edit, error) `json:"-"`
 }

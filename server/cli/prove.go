@@ -65,7 +65,7 @@ func (f *proveFlags) subject(in *invocation) (advice.Provable, error) {
 	properties := map[string]bool{}
 	for _, subject := range subjects {
 		if provable, ok := subject.(advice.Provable); ok {
-			for name := range provable.Properties() {
+			for _, name := range provable.Properties() {
 				if properties[name] = true; name == f.property {
 					return provable, nil
 				}

@@ -22,8 +22,8 @@ const (
 
 // What a menu of code actions and a panel of an editor show.
 var (
-	menu  = advice.Options{Selector: selectors.Best, Top: 10}
-	panel = advice.Options{Selector: selectors.Best, Top: 20, Explain: true}
+	menu  = advice.Options{Selector: selectors.Best, Top: 10, Finishes: true}
+	panel = advice.Options{Selector: selectors.Best, Top: 20, Explain: true, Finishes: true}
 )
 
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
@@ -73,7 +73,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 		actions = append(actions, action)
 	}
-	return actions, ctx.Err()
+	return append(actions, proveActions(r.uri, report, span)...), ctx.Err()
 }
 
 // additions returns the invariants for a module whose heading is on some lines. They are

@@ -64,15 +64,26 @@ func (s *server) CodeLens(ctx context.Context, params *protocol.CodeLensParams) 
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
 	var goal protocol.Location
-	if params.Command != showGoal || len(params.Arguments) != 1 || protocol.Unmarshal(params.Arguments[0], &goal) != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with one location", showGoal)
+	var wanted theorem
+	takes := func(command string, argument any) bool {
+		return params.Command == command && len(params.Arguments) == 1 && protocol.Unmarshal(params.Arguments[0], argument) == nil
 	}
+	switch {
+	case takes(showGoal, &goal):
+		return nil, s.show(ctx, goal)
+	case takes(proveInvariant, &wanted):
+		return nil, s.startProof(ctx, wanted)
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s, with a location, and %s, with an invariant", showGoal, proveInvariant)
+}
+
+func (s *server) show(ctx context.Context, goal protocol.Location) error {
 	release(ctx)
 	if !s.can.showsDocuments {
 		s.tell(protocol.MessageTypeInfo, fmt.Sprintf("The first open goal is at %s:%d.", goal.URI.FsPath(), goal.Range.Start.Line+1))
-		return nil, nil
+		return nil
 	}
 	goal.Range.End = goal.Range.Start
 	_, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: spell(goal.URI), TakeFocus: new(true), Selection: &goal.Range})
-	return nil, err
+	return err
 }

@@ -56,6 +56,9 @@ func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAct
 	}
 	v := s.view()
 	action.Data = slices.Clone(action.Data)
+	if data.Kind == advice.Prove { // its command does the work
+		return action, nil
+	}
 	release(ctx)
 	o, known := s.offers.Get(data.Offer)
 	if !known || data.Index < 0 || data.Index >= len(o.edits) {

@@ -133,6 +133,10 @@ func (s *session) run(line string) []string {
 		return each(ask[[]protocol.CodeLens](s, method, nil), func(l protocol.CodeLens) string { return s.here(l.Range) + ": " + l.Command.Title })
 	case "diagnostics":
 		return each(s.editor.Diagnostics(s.path), func(d protocol.Diagnostic) string { return fmt.Sprint(d.Range.Start.Line+1, " ", d.Code) })
+	case "await":
+		s.editor.Await(s.path, func(p protocol.PublishDiagnosticsParams) bool {
+			return slices.ContainsFunc(p.Diagnostics, func(d protocol.Diagnostic) bool { return d.Code == protocol.String(argument) })
+		})
 	case "actions":
 		return each(s.editor.Actions(s.path, s.at, protocol.CodeActionTriggerKindInvoked), func(a *protocol.CodeAction) string { return a.Title })
 	case "apply":
@@ -158,11 +162,30 @@ func (s *session) apply(words string) []string {
 			if _, err := s.editor.Conn.Call(s.t.Context(), "codeAction/resolve", action, &resolved); err != nil {
 				return []string{err.Error()}
 			}
+			if resolved.Edit == nil {
+				return s.execute(resolved.Command)
+			}
 			s.editor.Apply(resolved.Edit)
 			return nil
 		}
 	}
 	return append(each(actions, func(a *protocol.CodeAction) string { return a.Title }), "and none of these")
+}
+
+// execute runs a command that proves, makes its edit, and returns what the user is told.
+func (s *session) execute(command protocol.Command) []string {
+	if _, err := s.editor.Server.ExecuteCommand(s.t.Context(), &protocol.ExecuteCommandParams{Command: command.Command, Arguments: command.Arguments}); err != nil {
+		return []string{err.Error()}
+	}
+	name := regexp.QuoteMeta(strings.TrimPrefix(command.Title, "Prove "))
+	var told protocol.ShowMessageParams
+	var asked protocol.ApplyWorkspaceEditParams
+	_ = protocol.Unmarshal([]byte(s.editor.Hear(`^window/showMessage (.*` + name + ` is .*)`)[1]), &told)
+	if told.Type == protocol.MessageTypeInfo {
+		_ = protocol.Unmarshal([]byte(s.editor.Hear(`^workspace/applyEdit (.*"` + command.Title + `".*)`)[1]), &asked)
+		s.editor.Apply(&asked.Edit)
+	}
+	return strings.Split(told.Message, "\n")
 }
 
 func (s *session) here(r protocol.Range) string {

@@ -41,6 +41,8 @@ type server struct {
 	offers    *lru.Cache[int64, *offer]
 	// cancels has, by its token, what stops each piece of work that shows progress.
 	cancels sync.Map
+	// proving has the theorems that are being proved.
+	proving sync.Map
 	serial  atomic.Int64 // numbers offers and tokens
 	pulling sync.Mutex
 

@@ -83,14 +83,14 @@ func (r *reader) syntaxOf(e *module.Equation) *syntax.Equation {
 	return syntax.NodeAt(r.script.Body, e.Origin.Offset).(*syntax.Equation)
 }
 
-// instanceOf returns the lemma that a formula is an instance of. Unless it is to
-// go by what lemmas say, it takes only their names and those that have none.
-func (r *reader) instanceOf(formula *term.Term, byStatement bool) (instance, bool) {
+// instanceOf returns the lemma that a formula is an instance of. An invariant must
+// be named, and any other lemma may be said in full.
+func (r *reader) instanceOf(formula *term.Term) (instance, bool) {
 	if lemma := r.theory.byPredicate[formula.Op]; lemma != nil {
 		return instance{lemma, formula.Args}, true
 	}
 	for _, lemma := range r.theory.Lemmas {
-		if (lemma.Predicate == nil || byStatement && lemma.State < 0) && lemma.Statement.Op == formula.Op {
+		if (lemma.Predicate == nil || lemma.State < 0) && lemma.Statement.Op == formula.Op {
 			if args := r.Match(lemma.Statement, lemma.Variables, formula); args != nil && !slices.Contains(args, nil) {
 				return instance{lemma, args}, true
 			}
@@ -106,9 +106,9 @@ func (r *reader) readCases() (cases []*Case) {
 		conclusions = r.Conclusion.Operands(r.Conclusion.Op)
 	}
 	for _, conclusion := range conclusions {
-		concluded, ok := r.instanceOf(conclusion, true)
+		concluded, ok := r.instanceOf(conclusion)
 		if !ok && len(r.Premises) > 0 { // a conditional lemma, said in full
-			if concluded, ok = r.instanceOf(r.Context.Signature().Formula(term.Implies, r.Premises[len(r.Premises)-1], conclusion), true); ok {
+			if concluded, ok = r.instanceOf(r.Context.Signature().Formula(term.Implies, r.Premises[len(r.Premises)-1], conclusion)); ok {
 				defer func(all []*term.Term) { r.Premises = all }(r.Premises)
 				r.Premises = r.Premises[:len(r.Premises)-1]
 			}
@@ -162,7 +162,7 @@ func (r *reader) readCase(concluded instance) *Case {
 		c.readAssumption(e)
 	}
 	for _, formula := range r.Premises {
-		if used, ok := r.instanceOf(formula, true); ok {
+		if used, ok := r.instanceOf(formula); ok {
 			c.use(used, c.spanOfUse(used.lemma))
 		} else {
 			c.assume(formula, c.Span)
@@ -208,7 +208,7 @@ func (c *caseReader) general(t *term.Term) *term.Term {
 func (c *caseReader) readAssumption(e *module.Equation) {
 	span, statement := c.syntaxOf(e).Span(), ots.Statement(c.Context.Signature(), e)
 	variables := term.Variables(statement)
-	used, isLemma := c.instanceOf(statement, true)
+	used, isLemma := c.instanceOf(statement)
 	switch {
 	case c.definitions[e.Left.Op] == e && c.reader.theory.IsState(e.Left):
 	case !c.Context.IsAssumption(e):

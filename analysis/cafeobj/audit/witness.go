@@ -146,10 +146,10 @@ func (a *analysis) matchChain(f *facts, value, pattern *term.Term) (parts [][2]*
 		}
 	}
 	variables := term.Variables(places...)
-	for _, values := range f.reducer.Matches(rewrite.NewPattern(a.signature.Apply(op, places...), variables), value) {
+	if matches := f.reducer.Matches(rewrite.NewPattern(a.signature.Apply(op, places...), variables), value); len(matches) > 0 {
 		for i, place := range places {
 			if place.IsVariable() {
-				parts = append(parts, [2]*term.Term{values[slices.Index(variables, place)], operands[i]})
+				parts = append(parts, [2]*term.Term{matches[0][slices.Index(variables, place)], operands[i]})
 			}
 		}
 		return parts, nil

@@ -272,7 +272,7 @@ func (b *builder) declareEquation(decl *syntax.Equation) {
 	switch {
 	case decl.Transition:
 		equation.Use = rewrite.Transition
-	case decl.Behavioural && !(rewrite.IsObservable(left) && rewrite.IsObservable(right)):
+	case decl.Behavioural && (!rewrite.IsObservable(left) || !rewrite.IsObservable(right)):
 		b.diagnostics = append(b.diagnostics, *source.Hintf(decl.Span(), source.Syntax,
 			"CafeOBJ never applies this equation: an operator in it takes a state, but is neither `bop` nor `coherent`"))
 		return

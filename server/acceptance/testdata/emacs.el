@@ -102,6 +102,13 @@ A menu waits only so long for the learner, so it may have to be opened again."
   (await-goals 0)
   (save-some-buffers t))
 
+(defun story-prove ()
+  (edit "qlock.cafe")
+  (search-forward "eq mutex")
+  (press "C-c ; a RET")
+  (await (text "qlock.cafe") "-- mutex is proved.")
+  (save-some-buffers t))
+
 (defun story-cafeobj-mode ()
   (load "/usr/share/doc/cafeobj/cafeobj-mode.el.gz")
   (story-cafeobj 'cafeobj-mode))

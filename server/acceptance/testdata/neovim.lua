@@ -120,6 +120,15 @@ function stories.cafeobj()
   await([['<' .. vim.fn.winnr('$') .. '>']], '<1>')
 end
 
+function stories.prove()
+  edit('qlock.cafe')
+  await('#vim.lsp.get_clients()', '1')
+  press('/eq mutex<CR>gra')
+  await('menu', 'Prove mutex')
+  lua('pick(1)')
+  await([[text('%')]], '-- mutex is proved.')
+end
+
 function stories.pvs()
   edit('flight/separation.pvs')
   await_goals(3)

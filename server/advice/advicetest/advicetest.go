@@ -22,7 +22,7 @@ func Suggestions(t T, goal *advice.Goal) []advice.Suggestion {
 	if err := goal.Adviser.Lesson().Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	found, err := goal.Adviser.Advise(t.Context(), advice.Options{Selector: selectors.Best, Top: 100, Explain: true})
+	found, err := goal.Adviser.Advise(t.Context(), advice.Options{Selector: selectors.Best, Top: 100, Explain: true, Finishes: true})
 	if err != nil {
 		t.Fatal(err)
 	}

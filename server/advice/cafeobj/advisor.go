@@ -19,6 +19,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/source"
 	"lemmata/analysis/workspace"
 	"lemmata/learner/study"
 	"lemmata/selectors"
@@ -65,10 +66,10 @@ type findings struct {
 	// pending holds derivations that are not in the snapshot yet.
 	pending advice.Derivations
 
-	dossier                 *dossier
-	experience              *experience
-	lemmas                  []*proof.Lemma // those that were considered
-	closing, splits, others []advice.Suggestion
+	dossier                            *dossier
+	experience                         *experience
+	lemmas                             []*proof.Lemma // those that were considered
+	closing, finishing, splits, others []advice.Suggestion
 }
 
 // Advise finds the known lemmas and the splits. It leaves out the lemmas that
@@ -90,6 +91,9 @@ func (r *request) Advise(ctx context.Context, options advice.Options) (advice.Ad
 		if suggestion, ok := found.splitSuggestion(ctx, split); ok {
 			found.splits = append(found.splits, suggestion)
 		}
+	}
+	if options.Finishes && !found.Closable() {
+		found.finishing = found.finishSuggestions(ctx, goal)
 	}
 	return found, ctx.Err()
 }
@@ -218,24 +222,34 @@ func (a *findings) lemmaSuggestion(ctx context.Context, goal *proof.Goal, use pr
 }
 
 func (a *findings) splitSuggestion(ctx context.Context, split proof.Split) (advice.Suggestion, bool) {
-	s := advice.Suggestion{Kind: advice.Split, Text: split.Atom.String(), Edits: splitPassage(a.Goal, split)}
-	passages, ok := a.retry(ctx, s.Edits)
-	if !ok || len(passages) < len(split.Cases) {
-		return s, false
+	var cases [][]source.Edit
+	for _, c := range split.Cases {
+		cases = append(cases, []source.Edit{insertAssumption(a.Goal, c.Assumption.Declaration())})
 	}
-	closed := 0
-	for _, outcomes := range passages[len(passages)-len(split.Cases):] {
+	s := advice.Suggestion{Kind: advice.Split, Text: split.Atom.String(), Edits: splitPassage(a.Goal, cases)}
+	closed, ok := a.closedCases(ctx, s.Edits, len(cases))
+	s.Closes = closed == len(cases)
+	s.Title = fmt.Sprintf("Split on %s%s", s.Text, [...]string{"", ": closes one case", ": closes this goal"}[closed])
+	return s, ok
+}
+
+// closedCases counts those that are closed among the last passages that some edits
+// make. ok is false if one is undecided.
+func (a *findings) closedCases(ctx context.Context, edits []source.Edit, cases int) (closed int, ok bool) {
+	passages, ok := a.retry(ctx, edits)
+	if !ok || len(passages) < cases {
+		return 0, false
+	}
+	for _, outcomes := range passages[len(passages)-cases:] {
 		switch outcomes[0].Status {
 		case proof.Undecided:
-			return s, false
+			return 0, false
 		case proof.Closed:
 			closed++
 		case proof.Open:
 		}
 	}
-	s.Closes = closed == len(split.Cases)
-	s.Title = fmt.Sprintf("Split on %s%s", s.Text, [...]string{"", ": closes one case", ": closes this goal"}[closed])
-	return s, true
+	return closed, true
 }
 
 // Closable reports whether a known lemma closes the goal.
@@ -248,8 +262,8 @@ func (a *findings) Outdated() bool {
 }
 
 // Suggestions returns all that has been found, best first: lemmas that close
-// the goal, conjectures that do, splits, and then other lemmas.
+// the goal, conjectures that do, a whole proof, splits, and then other lemmas.
 func (a *findings) Suggestions(ctx context.Context) []advice.Suggestion {
-	all := slices.Concat(a.closing, a.conjectureSuggestions(ctx), a.splits, a.others)
+	all := slices.Concat(a.closing, a.conjectureSuggestions(ctx), a.finishing, a.splits, a.others)
 	return all[:min(len(all), a.options.Top)]
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/workspace"
@@ -107,13 +106,10 @@ func (a *findings) conjectureSuggestions(ctx context.Context) (suggestions []adv
 		}
 	}
 	ranked := slices.SortedStableFunc(slices.Values(found), func(x, y *conjecture) int {
-		sx, sy := x.instance.Lemma.Statement, y.instance.Lemma.Statement
 		return cmp.Or(
 			study.TrueFirst(y.implied, x.implied),
 			cmp.Compare(closed[y], closed[x]),
-			cmp.Compare(sx.Size(), sy.Size()),
-			cmp.Compare(len(sx.String()), len(sy.String())),
-			strings.Compare(sx.String(), sy.String()))
+			cmp.Compare(x.instance.Lemma.Statement.Size(), y.instance.Lemma.Statement.Size()))
 	})
 	if a.Closable() {
 		ranked = ranked[:1]

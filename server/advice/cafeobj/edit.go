@@ -18,6 +18,9 @@ func asPremise(goal *proof.Goal, formula *term.Term) string { return formula.Ope
 
 // addPremises turns `red G .` into `red P implies G .`.
 func addPremises(reduction workspace.Reduction, goal *proof.Goal, premises []string) []source.Edit {
+	if len(premises) == 0 {
+		return nil
+	}
 	file, span := reduction.File(), reduction.Command.Term.Span()
 	before := strings.Join(premises, " implies ") + " implies "
 	if top := goal.Formula.Op; top.IsOpen() && top.Precedence >= implies(goal).Precedence && top != implies(goal) {
@@ -26,50 +29,45 @@ func addPremises(reduction workspace.Reduction, goal *proof.Goal, premises []str
 	return []source.Edit{file.Insert(span.Start, before)}
 }
 
-// splitPassage gives each case a passage of its own. If the goal has its
-// passage to itself, that becomes the first case. Otherwise the goal moves out,
-// since an assumption would apply to the reductions below it too.
-func splitPassage(reduction workspace.Reduction, split proof.Split) []source.Edit {
+// splitPassage gives each case, which is some edits of the passage, a copy of that. If
+// the goal has its passage to itself, that becomes the first case. Otherwise the goal
+// moves out, since an assumption would apply to the reductions below it too.
+func splitPassage(reduction workspace.Reduction, cases [][]source.Edit) []source.Edit {
 	file, passage, command := reduction.File(), reduction.Script.Passage, reduction.Command
 	outer := file.Indent(passage.Start)
-	assume := func(c proof.Case) source.Edit {
-		return insertAssumption(reduction, c.Assumption.Declaration())
-	}
 	var others []source.Edit
 	for _, other := range reduction.Script.Reductions() {
 		if other.Start < command.Start {
 			others = append(others, remove(file, other.Span()))
 		}
 	}
-	copyFor := func(c proof.Case) string {
-		span := source.Span{Start: passage.Start, End: command.End}
-		return "\n\n" + outer + applyWithin(file, span, append(slices.Clip(others), assume(c))) + "\n" + outer + "close"
-	}
-	end, tail := syntax.AfterStatement(file, passage.End), copyFor(split.Cases[1])
-	first := assume(split.Cases[0])
+	inPlace, copied := cases[0], cases[1:]
 	if len(reduction.Script.Reductions()) > 1 {
-		first, tail = remove(file, command.Span()), copyFor(split.Cases[0])+tail
+		inPlace, copied = []source.Edit{remove(file, command.Span())}, cases
+	}
+	tail := ""
+	for _, edits := range copied {
+		tail += "\n\n" + outer + applyWithin(file, source.Span{Start: passage.Start, End: command.End}, slices.Concat(others, edits)) + "\n" + outer + "close"
 	}
 	if !passage.Closed {
 		tail = "\n" + outer + "close" + tail
 	}
-	return []source.Edit{first, file.Insert(end, tail)}
+	return append(inPlace, file.Insert(syntax.AfterStatement(file, passage.End), tail))
 }
 
-// insertAssumption puts an equation below the last declaration above the goal,
+// insertAssumption puts declarations below the last declaration above the goal,
 // and so above any comment that introduces the goal.
-func insertAssumption(reduction workspace.Reduction, equation string) source.Edit {
+func insertAssumption(reduction workspace.Reduction, lines ...string) source.Edit {
 	file, body, command := reduction.File(), reduction.Script.Body, reduction.Command
 	if !file.StartsLine(command.Start) {
-		return file.Insert(command.Start, equation+" ")
+		return file.Insert(command.Start, strings.Join(append(lines, ""), " "))
 	}
-	indent := file.Indent(command.Start)
 	if i := slices.Index(body, syntax.Node(command)); i > 0 {
 		if _, isEquation := body[i-1].(*syntax.Equation); isEquation {
-			return file.Insert(syntax.AfterStatement(file, body[i-1].Span().End), "\n"+file.Indent(body[i-1].Span().Start)+equation)
+			return file.Insert(syntax.AfterStatement(file, body[i-1].Span().End), strings.Join(append([]string{""}, lines...), "\n"+file.Indent(body[i-1].Span().Start)))
 		}
 	}
-	return file.Insert(command.Start, equation+"\n"+indent)
+	return file.Insert(command.Start, strings.Join(append(lines, ""), "\n"+file.Indent(command.Start)))
 }
 
 // remove deletes a statement of a passage, with its lines if it has them to itself.

@@ -8,20 +8,33 @@ import (
 
 	"lemmata/analysis/cafeobj/audit"
 	"lemmata/analysis/cafeobj/proof"
+	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
 	"lemmata/analysis/workspace"
 	"lemmata/server/advice"
 )
 
-func (s *subject) Properties() map[string]source.Span {
-	properties := map[string]source.Span{}
+func (s *subject) Properties() (names []string) {
 	for _, lemma := range s.invariants() {
-		if properties[lemma.Name] = (source.Span{}); s.decl != nil {
-			properties[lemma.Name] = s.places[lemma]
+		names = append(names, lemma.Name)
+	}
+	return names
+}
+
+func (s *subject) Unsettled(lines source.Span, verdicts func() []advice.Invariant) (names []string) {
+	for _, lemma := range s.invariants() {
+		defines := func(node syntax.Node) bool {
+			e, isEquation := node.(*syntax.Equation)
+			return isEquation && e.Span().Touches(lines) && len(e.Left) > 0 && e.Left[0].Text == lemma.Name
+		}
+		isProved := func(v advice.Invariant) bool { return v.Name == lemma.Name && v.Status == string(audit.Proved) }
+		place, isClaimed := s.places[lemma]
+		if isClaimed && s.decl != nil && (place.Touches(lines) || slices.ContainsFunc(s.decl.Body, defines)) && !s.refutes(lemma.Name) && !slices.ContainsFunc(verdicts(), isProved) {
+			names = append(names, lemma.Name)
 		}
 	}
-	return properties
+	return names
 }
 
 // Prove says "proved" only if the audit does, of the text alone.
@@ -44,6 +57,7 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 		return d.counterexample(ctx, property, refutation), nil
 	}
 	result := &advice.Proof{Status: "unknown", Lemmas: w.lemmaTexts(), Trace: []string{}}
+	w.avoid(s.snapshot)
 	body := w.body()
 	verdict, open := s.audit(context.WithoutCancel(ctx), body, name, settings)
 	if result.Open = open; w.IsComplete && verdict != nil && verdict.Status == audit.Proved {
@@ -51,7 +65,22 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 	}
 	result.Summary = w.summary(result, verdict, context.Cause(ctx))
 	result.Text = commented(result.Summary) + "\n" + body
+	result.Insertion = func(latest *workspace.Snapshot) (source.Edit, error) { return s.insertion(latest, result.Text) }
 	return result, nil
+}
+
+func (s *subject) insertion(latest *workspace.Snapshot, text string) (source.Edit, error) {
+	document, err := latest.Document(s.system.Module.Path)
+	if err != nil {
+		return source.Edit{}, err
+	}
+	for _, item := range document.Syntax.Items {
+		if decl, isModule := item.(*syntax.Module); isModule && document.Contexts[item] == s.system.Module {
+			file := document.Syntax.Source
+			return file.Insert(syntax.AfterStatement(file, decl.End), "\n\n"+strings.TrimSpace(text)), nil
+		}
+	}
+	return source.Edit{}, fmt.Errorf("%s has changed meanwhile", s.Name())
 }
 
 func (s *subject) settings() workspace.Settings {

@@ -12,6 +12,7 @@ import (
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/rewrite"
 	"lemmata/analysis/term"
+	"lemmata/analysis/workspace"
 	"lemmata/learner/prove"
 	"lemmata/server/advice"
 )
@@ -43,6 +44,15 @@ func newWriter(d *dossier, found *prove.Proof) *writer {
 		}
 	}
 	return w
+}
+
+// avoid gives the module of the lemmas a name that the specification's file does not use.
+func (w *writer) avoid(snapshot *workspace.Snapshot) {
+	if tree, err := snapshot.Syntax(w.module.Path); err == nil && w.opened != w.imported {
+		for n, stem := 2, w.opened; tree.Words()[w.opened]; n++ {
+			w.opened = stem + "-" + strconv.Itoa(n)
+		}
+	}
 }
 
 func (w *writer) nameOf(l *proof.Lemma) string {

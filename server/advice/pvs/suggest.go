@@ -122,7 +122,7 @@ func (r *request) lemmaSuggestion(q *question, id selectors.ID, place int) (advi
 		}
 	}
 	c := q.cite(id, visible)
-	if last := len(q.path) - 1; last >= 0 && q.path[last].Form.String() == c.commands[len(c.commands)-1].String() {
+	if last := len(q.path) - 1; last >= 0 && q.path[last].String() == c.commands[len(c.commands)-1].String() {
 		return s, false // it has just been done
 	}
 	s.Title = "Use " + c.commands[len(c.commands)-1].String()

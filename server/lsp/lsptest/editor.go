@@ -65,6 +65,8 @@ func (e *Editor) receive(_ context.Context, request *jsonrpc2.Request) (result a
 		var params protocol.PublishDiagnosticsParams
 		e.must(protocol.Unmarshal(request.Params(), &params))
 		e.published[params.URI], e.heard = params, e.heard[:len(e.heard)-1]
+	case protocol.MethodWorkspaceApplyEdit: // the test finds it among what was heard
+		result = &protocol.ApplyWorkspaceEditResult{Applied: true}
 	case protocol.MethodWorkspaceConfiguration:
 		var params protocol.ConfigurationParams
 		e.must(protocol.Unmarshal(request.Params(), &params))

@@ -1,0 +1,182 @@
+//go:build acceptance
+
+package acceptance
+
+import (
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// theorem is a property of a specification, whose path starts with examples or is in the corpus.
+type theorem struct {
+	path, property string
+	// published counts the lemmas of the authors' proof, if there is one.
+	published int
+}
+
+var (
+	ordinary = []theorem{
+		{"cafeobj/cafeinmaude/2p-mutex/2p-mutex.cafe", "inv1", 0}, {"cafeobj/cafeinmaude/TAS/tas.cafe", "inv1", 1},
+		{"cafeobj/cafeinmaude/Qlock/qlock.cafe", "inv1", 1}, {"cafeobj/cafeinmaude/SCP/scp.cafe", "inv1", 4},
+		{"cafeobj/cafeinmaude/Cloud/cloud.cafe", "inv1", 5}, {"ots/peterson.cafe", "mutex", 0}, {"ots/ticket.cafe", "excl", 0},
+		{"ots/twophase.cafe", "atomicity", 0}, {"ots/prodcons.cafe", "orderKept", 0},
+	}
+	hard = []theorem{
+		{"cafeobj/ipsg/IFF/iff.cafe", "inv1", 0}, {"cafeobj/ipsg/A-Anderson/anderson.cafe", "mutex", 0},
+		{"cafeobj/cafeinmaude/NSLPK/nslpk.cafe", "inv1", 0}, {"examples/abp/abp.cafe", "reliable", 0},
+	}
+)
+
+func (th theorem) name() string { return strings.TrimSuffix(filepath.Base(th.path), ".cafe") }
+
+// project has the specification alone.
+func (th theorem) project(t testing.TB) *project {
+	from := &project{folder: inCorpus(".")}
+	if strings.HasPrefix(th.path, "examples") {
+		from.folder = "../.."
+	}
+	p := &project{t: t, folder: t.TempDir(), Load: []string{"spec.cafe"}}
+	p.write("spec.cafe", from.read(th.path))
+	return p
+}
+
+func (p *project) prove(property string, flags ...string) answer {
+	return p.lemmata(append([]string{"prove", p.Load[0], "--property", property, "--output", "score.cafe"}, flags...)...)
+}
+
+var redCommand = regexp.MustCompile(`(?m)^ *red `)
+
+// confirmProof has the interpreter reduce the score, and `check` audit it.
+func (p *project) confirmProof(property string) {
+	p.t.Helper()
+	score := p.read("score.cafe")
+	confirm(p.t, len(redCommand.FindAllString(score, -1)), p.read(p.Load[0]), score)
+	checked := p.lemmata("check", "--no-explore", "--load", p.Load[0], "score.cafe")
+	if checked.status != 0 || !slices.Contains(checked.Invariants, invariant{Name: property, Status: "proved"}) {
+		p.t.Errorf("the audit says %+v %+v", checked.Invariants, checked.Diagnostics)
+	}
+}
+
+func TestProofsFromTheSpecificationAlone(t *testing.T) {
+	for _, th := range slices.Concat(ordinary, hard) {
+		t.Run(th.name(), func(t *testing.T) {
+			t.Parallel()
+			p := th.project(t)
+			proof := p.prove(th.property, "--no-lemmas")
+			if proof.Status != "proved" || proof.status != 0 || th.published > 0 && len(proof.Lemmas) > 2*th.published {
+				t.Fatalf("%s, by %q", proof.Status, proof.Lemmas)
+			}
+			p.confirmProof(th.property)
+		})
+	}
+}
+
+func (p *project) confirmRefutation() {
+	p.t.Helper()
+	if results, _ := cafeobj(p.t, p.read(p.Load[0]), p.read("score.cafe")); !slices.Equal(results, []string{"false"}) {
+		p.t.Errorf("cafeobj gives %q for\n%s", results, p.read("score.cafe"))
+	}
+}
+
+func TestFalsePropertiesGetTracesThatReplay(t *testing.T) {
+	for th, shortest := range map[theorem]int{
+		{"ots/peterson-bug.cafe", "mutex", 0}: 7, {"ots/twophase-bug.cafe", "atomicity", 0}: 10, {"mistakes/only-enemy.cafe", "onlyEnemy", 0}: 1,
+	} {
+		t.Run(th.name(), func(t *testing.T) {
+			t.Parallel()
+			p := th.project(t)
+			if proof := p.prove(th.property, "--no-lemmas"); proof.Status != "refuted" || proof.status != 1 || len(proof.Trace) != shortest {
+				t.Fatalf("%s, by %q", proof.Status, proof.Trace)
+			}
+			if p.confirmRefutation(); p.lemmata("check", p.Load[0]).warnings()["false-invariant"] != 1 {
+				t.Error("check does not flag it")
+			}
+		})
+	}
+}
+
+// A change of what follows the first = of an equation: of a name for another, or of a connective.
+var (
+	equationBody = regexp.MustCompile(`(?ms)^\s*b?c?eq [^=]*?\([^=]*?\)\s+= (.*?)\s\.\s`)
+	constantList = regexp.MustCompile(`(?m)^\s*ops ([\w ]+) : ->`)
+	word         = regexp.MustCompile(`[\w-]+`)
+)
+
+// mutants returns the specification with each such change, in a seeded order.
+func mutants(text string) (mutated []string) {
+	text = commentPattern.ReplaceAllString(text, "")
+	kinds := [][]string{{"true", "false"}, {"and", "or"}, {"not", ""}, {"I", "J"}}
+	for _, m := range constantList.FindAllStringSubmatch(text, -1) {
+		kinds = append(kinds, strings.Fields(m[1]))
+	}
+	for _, body := range equationBody.FindAllStringSubmatchIndex(text, -1) {
+		for _, at := range word.FindAllStringIndex(text[body[2]:body[3]], -1) {
+			start, end := body[2]+at[0], body[2]+at[1]
+			for _, kind := range kinds {
+				if i := slices.Index(kind, text[start:end]); i >= 0 {
+					mutated = append(mutated, text[:start]+kind[(i+1)%len(kind)]+text[end:])
+				}
+			}
+		}
+	}
+	rand.New(rand.NewPCG(7, 0)).Shuffle(len(mutated), func(i, j int) { mutated[i], mutated[j] = mutated[j], mutated[i] })
+	return mutated
+}
+
+// With one state to a world, exploration seldom meets the fault, and the search for a proof must fail by itself.
+func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
+	const wanted, mostTried = 2, 40
+	for _, th := range ordinary {
+		t.Run(th.name(), func(t *testing.T) {
+			t.Parallel()
+			p, broken := th.project(t), 0
+			all := mutants(p.read("spec.cafe"))
+			for _, mutant := range all[:min(len(all), mostTried)] {
+				p.write("spec.cafe", mutant)
+				checked := p.lemmata("check", "spec.cafe")
+				if len(checked.warnings()) != 1 || !slices.ContainsFunc(checked.Diagnostics, func(d diagnostic) bool { return strings.HasPrefix(d.Message, "`"+th.property+"` is false") }) {
+					continue
+				}
+				if proof := p.prove(th.property, "--no-lemmas"); proof.Status != "refuted" {
+					t.Errorf("%s:\n%s", proof.Status, mutant)
+				}
+				if p.confirmRefutation(); p.prove(th.property, "--states", "1", "--timeout", "2s").Status == "proved" {
+					t.Errorf("this is proved:\n%s", mutant)
+				}
+				if broken++; broken == wanted {
+					return
+				}
+			}
+			if broken == 0 {
+				t.Error("no mutant breaks the property")
+			}
+		})
+	}
+}
+
+func BenchmarkProve(b *testing.B) {
+	run := func(kind string, theorems []theorem, flags ...string) {
+		for _, th := range theorems {
+			b.Run(kind+"/"+th.name()+"/"+th.property, func(b *testing.B) {
+				p := th.project(b)
+				var proof answer
+				for b.Loop() {
+					proof = p.prove(th.property, append(flags, "--timeout", "110s")...)
+				}
+				if proof.Status != "proved" {
+					b.Log(strings.SplitN(p.read("score.cafe"), "\n", 2)[0])
+				}
+				b.ReportMetric(milliseconds(proof.cpu), "ms-cpu")
+				b.ReportMetric(float64(len(proof.Lemmas)), "lemmas")
+			})
+		}
+	}
+	mcs := theorem{"cafeobj/cafeinmaude/MCS/mcs.cafe", "mutex", 0}
+	run("alone", slices.Concat(ordinary, hard), "--no-lemmas")
+	run("beyond", []theorem{{"cafeobj/ipsg/SDS/sds.cafe", "keySe", 0}, mcs}, "--no-lemmas")
+	run("given", []theorem{mcs})
+}
