@@ -175,6 +175,8 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 	l := &lemma{Lemma: proof.NewLemma(p.system, "", statement)}
 	if p.proveData(l) {
 		p.dataByKey[key] = l
+	} else if p.nesting == 0 && !p.isSpent() && !slices.ContainsFunc(p.unproved, statement.Equal) {
+		p.unproved = append(p.unproved, statement)
 	}
 	if p.failed[key] = maxNesting - p.nesting; p.isSpent() {
 		delete(p.failed, key)

@@ -34,6 +34,8 @@ type Prover struct {
 	data       []*lemma
 	dataByKey  map[string]*lemma
 	failed     map[string]int
+	// unproved has those that a case needed and every test has passed, but that have failed.
+	unproved []*term.Term
 	impossible map[string]bool
 	nesting    int
 	// changesBags is set if some function computes on a commutative collection.
@@ -99,6 +101,8 @@ type Proof struct {
 	IsComplete bool
 	// Lemmas start with the property.
 	Lemmas []*Lemma
+	// Wanted are facts about data that it could not prove, the shortest first.
+	Wanted []*term.Term
 }
 
 // Lemma is one with its proof.
@@ -189,7 +193,7 @@ func (a *Attempt) Proof() *Proof {
 			}
 		}
 	}
-	result := &Proof{IsComplete: a.IsComplete}
+	result := &Proof{IsComplete: a.IsComplete, Wanted: slices.SortedStableFunc(slices.Values(a.unproved), func(x, y *term.Term) int { return x.Size() - y.Size() })}
 	for i := 0; i < len(a.needed()); i++ {
 		l := a.needed()[i]
 		for _, s := range l.steps {

@@ -18,6 +18,8 @@ const (
 	successorWork = 600_000
 	// A clause must exclude one supposed state in so many that the others do not.
 	leastShare = 1000
+	// A longer one that no property needs is seldom more than a fact about small instances.
+	longestUnneeded = 3
 )
 
 // universe is the supposed states, and after them the other states that they lead to.
@@ -121,7 +123,7 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 	needed := len(chosen)
 	for len(chosen) < maxInvariants {
 		left := bitset.New(l.supposes).SetAll().Difference(excludedBy(&bitset.BitSet{}, chosen))
-		best := l.best(left, 1+l.supposes/leastShare)
+		best := l.best(left, 1+l.supposes/leastShare, longestUnneeded)
 		if best == nil {
 			break
 		}
@@ -156,7 +158,7 @@ func (l *learner) strengthen(given *bitset.BitSet) (chosen []*Invariant, inducti
 		if leaving.None() || len(chosen) == maxInvariants {
 			return l.trim(given, chosen), leaving.None()
 		}
-		if best := l.best(leaving, 1); best != nil {
+		if best := l.best(leaving, 1, longestClause+1); best != nil {
 			chosen = append(chosen, best)
 			continue
 		}
@@ -187,11 +189,13 @@ func (l *learner) merit(c *Invariant, states *bitset.BitSet) float64 {
 	return float64(c.excludes.IntersectionCardinality(states)) / float64(l.weight(c.Denies))
 }
 
-// best returns the candidate with most merit that holds in all explored states, and
-// that excludes at least so many of some states, or nil.
-func (l *learner) best(states *bitset.BitSet, least uint) *Invariant {
+// best returns the candidate with most merit that holds in all explored states, has
+// at most so many literals, and excludes at least so many of some states, or nil.
+func (l *learner) best(states *bitset.BitSet, least uint, longest int) *Invariant {
 	for l.ctx.Err() == nil {
-		useful := slices.DeleteFunc(slices.Clone(l.candidates), func(c *Invariant) bool { return c.excludes.IntersectionCardinality(states) < least })
+		useful := slices.DeleteFunc(slices.Clone(l.candidates), func(c *Invariant) bool {
+			return len(c.Denies) > longest || c.excludes.IntersectionCardinality(states) < least
+		})
 		if len(useful) == 0 {
 			break
 		}

@@ -67,11 +67,8 @@ func (p exchange) passage(definitions []string, formula string, states []link) s
 		lines = append(lines, fmt.Sprintf("eq %s(state(V0:Bit,V1:Bit,V2:Num,V3:List,V4:%s,V5:%s)) = V%d .", observer, channels[0], channels[1], i))
 	}
 	lines = append(append(lines, definitions...), "op judged : Sys -> Bool", "eq judged(S:Sys) = ("+formula+") .\n}")
-	for some := range slices.Chunk(states, 200) {
-		lines = append(lines, "select JUDGE .")
-		for _, l := range some {
-			lines = append(lines, "red judged(state("+p.observations(l)+")) .")
-		}
+	for _, l := range states {
+		lines = append(lines, "red in JUDGE : judged(state("+p.observations(l)+")) .")
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

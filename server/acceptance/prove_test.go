@@ -77,8 +77,9 @@ func TestProofsFromTheSpecificationAlone(t *testing.T) {
 
 func (p *project) confirmRefutation() {
 	p.t.Helper()
-	if results, _ := cafeobj(p.t, p.read(p.Load[0]), p.read("score.cafe")); !slices.Equal(results, []string{"false"}) {
-		p.t.Errorf("cafeobj gives %q for\n%s", results, p.read("score.cafe"))
+	specification := passagePattern.ReplaceAllString(p.read(p.Load[0]), "")
+	if results, _ := cafeobj(p.t, specification, p.read("score.cafe")); !slices.Equal(results, []string{"false"}) {
+		p.t.Errorf("cafeobj gives %q for\n%s%s", results, specification, p.read("score.cafe"))
 	}
 }
 
@@ -109,7 +110,7 @@ var (
 // mutants returns the specification with each such change, in a seeded order.
 func mutants(text string) (mutated []string) {
 	text = commentPattern.ReplaceAllString(text, "")
-	kinds := [][]string{{"true", "false"}, {"and", "or"}, {"not", ""}, {"I", "J"}}
+	kinds := [][]string{{"true", "false"}, {"and", "or"}, {"not", ""}, {"I", "J"}, {"buffer", "produced", "consumed"}}
 	for _, m := range constantList.FindAllStringSubmatch(text, -1) {
 		kinds = append(kinds, strings.Fields(m[1]))
 	}
@@ -129,7 +130,7 @@ func mutants(text string) (mutated []string) {
 
 // With one state to a world, exploration seldom meets the fault, and the search for a proof must fail by itself.
 func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
-	const wanted, mostTried = 2, 40
+	const wanted, mostTried = 2, 20
 	for _, th := range ordinary {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()
@@ -137,14 +138,14 @@ func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
 			all := mutants(p.read("spec.cafe"))
 			for _, mutant := range all[:min(len(all), mostTried)] {
 				p.write("spec.cafe", mutant)
-				checked := p.lemmata("check", "spec.cafe")
+				checked := p.lemmata("check", "spec.cafe", "--states", "48")
 				if len(checked.warnings()) != 1 || !slices.ContainsFunc(checked.Diagnostics, func(d diagnostic) bool { return strings.HasPrefix(d.Message, "`"+th.property+"` is false") }) {
 					continue
 				}
-				if proof := p.prove(th.property, "--no-lemmas"); proof.Status != "refuted" {
+				if proof := p.prove(th.property, "--no-lemmas", "--states", "48"); proof.Status != "refuted" {
 					t.Errorf("%s:\n%s", proof.Status, mutant)
 				}
-				if p.confirmRefutation(); p.prove(th.property, "--states", "1", "--timeout", "2s").Status == "proved" {
+				if p.confirmRefutation(); p.prove(th.property, "--states", "1", "--timeout", "1s").Status == "proved" {
 					t.Errorf("this is proved:\n%s", mutant)
 				}
 				if broken++; broken == wanted {

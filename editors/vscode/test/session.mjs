@@ -173,7 +173,7 @@ const steps = {
     await code.openMenu(numbered([...ranking(theory, 18), 'Try (skeep)']));
     await keyboard.press('Enter');
     await code.saveAll();
-    const script = '%|- climb_together : PROOF\n%|- (then (skeep) (rewrite "dist_shift") (postpone))\n%|- QED\n';
+    const script = '%|- climb_together : PROOF\n%|- (then (skeep) (rewrite "dist_shift") (postpone))\n%|- QED climb_together\n';
     assert.equal(read(theory), before.replace('dist(other, own)\n', `$&${script}`));
 
     await code.goTo(lineOf(theory, '(expand "separated?") (postpone)'));

@@ -2,11 +2,13 @@ package cafeobj
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"lemmata/analysis/cafeobj/audit"
+	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -52,6 +54,9 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 	}
 	// A study of its own makes the result the same whatever has been asked before.
 	d := newDossier(s.system.Without(ignored), settings, slices.DeleteFunc(slices.Clone(s.lemmas), func(lemma *proof.Lemma) bool { return slices.Contains(ignored, lemma.Predicate) }))
+	if _, err := s.system.World(ctx, 1, 0); errors.Is(err, ots.ErrInconsistent) {
+		return &advice.Proof{Status: "unknown", Lemmas: []string{}, Trace: []string{}, Summary: fmt.Sprintf("%s is not proved: %v.", name, err)}, nil
+	}
 	w := s.search(ctx, d, property)
 	if refutation := d.claim(property).Refutation(); refutation != nil {
 		return d.counterexample(ctx, property, refutation), nil

@@ -11,6 +11,22 @@ import (
 	"lemmata/server/advice/inquiry"
 )
 
+// quickWithoutMemo is how many steps the interpreter replays at once in any case.
+const quickWithoutMemo = 4
+
+// hasOverloadedConstant reports whether two sorts have a constant of one name. The
+// interpreter's memo takes one for the other.
+func hasOverloadedConstant(signature *term.Signature) bool {
+	seen := map[string]bool{}
+	for op := range signature.Ops() {
+		if op.Arity() == 0 && seen[op.Name] {
+			return true
+		}
+		seen[op.Name] = seen[op.Name] || op.Arity() == 0
+	}
+	return false
+}
+
 // counterexample writes the passage that replays a trace.
 func (d *dossier) counterexample(ctx context.Context, property *proof.Lemma, r *inquiry.Refutation) *advice.Proof {
 	signature := d.system.Module.Signature()
@@ -28,7 +44,10 @@ func (d *dossier) counterexample(ctx context.Context, property *proof.Lemma, r *
 			lines = append(lines, (&rewrite.Equation{Left: choice.Term, Right: choice.Value}).Declaration())
 		}
 	}
-	text := commented(r.Text) + "\n-- Without this, the time would multiply with each step.\nset always memo on\n\n" +
-		passageText(d.system.Module.Name, append(lines, "red "+replay.Formula.String()+" ."))
+	text := commented(r.Text) + "\n"
+	if len(r.Moves) > quickWithoutMemo && !hasOverloadedConstant(signature) {
+		text += "-- Without this, the time would multiply with each step.\nset always memo on\n\n"
+	}
+	text += passageText(d.system.Module.Name, append(lines, "red "+replay.Formula.String()+" ."))
 	return &advice.Proof{Status: "refuted", Lemmas: []string{}, Trace: append([]string{}, r.Actions...), Summary: r.Text, Text: text}
 }

@@ -70,6 +70,8 @@ func (w *writer) lemmaTexts() []string {
 	return texts
 }
 
+const mostWanted = 4
+
 // summary says what is proved, and what rests on what. cause is why the search was stopped, if it was.
 func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause error) string {
 	name := w.Lemmas[0].Name
@@ -102,6 +104,12 @@ func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause err
 	}
 	if slices.Sort(closed); len(closed) > 0 {
 		details = append(details, "  The proof takes "+strings.Join(slices.Compact(closed), ", ")+" to have only the values of their constructors.")
+	}
+	if !w.IsComplete && len(w.Wanted) > 0 {
+		details = append(details, "  These facts about data passed every test, but have no proof. State those that hold as :nonexec axioms:")
+		for _, wanted := range w.Wanted[:min(len(w.Wanted), mostWanted)] {
+			details = append(details, "    "+w.SpellLemma(wanted))
+		}
 	}
 	return strings.Join(append(lines, details...), "\n")
 }
