@@ -120,7 +120,7 @@ func components(literals rewrite.Case) (groups []rewrite.Case) {
 
 // isImpossible reports whether no small values satisfy a case.
 func (p *Prover) isImpossible(c rewrite.Case) bool {
-	if len(c) == 0 {
+	if c = p.withoutNames(c); len(c) == 0 {
 		return false
 	}
 	key := study.Key(study.Statement(p.outline, c))
@@ -129,6 +129,25 @@ func (p *Prover) isImpossible(c rewrite.Case) bool {
 		p.impossible[key] = p.denier.Test(c, study.Data).Excluded > 0
 	}
 	return p.impossible[key]
+}
+
+// withoutNames puts a term in the place of each variable that is equal to it, for it may be larger than any small value.
+func (p *Prover) withoutNames(c rewrite.Case) rewrite.Case {
+	for i, l := range c {
+		for side, name := range l.Atom.Args {
+			if !l.Positive || !l.Atom.Is(term.Equal) || !name.IsVariable() {
+				continue
+			}
+			if value := l.Atom.Args[1-side]; !value.Contains(name.Equal) && value.Sort.Leq(name.Sort) {
+				rest := slices.Delete(slices.Clone(c), i, i+1)
+				for n := range rest {
+					rest[n].Atom = p.outline.Signature.Substitute(rest[n].Atom, []*term.Term{name}, []*term.Term{value})
+				}
+				return p.withoutNames(rest)
+			}
+		}
+	}
+	return c
 }
 
 // core returns a few related literals that no small values satisfy, or nil.

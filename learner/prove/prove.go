@@ -31,11 +31,11 @@ type Prover struct {
 
 	// data has the lemmas about data that may be used. failed has, for others, how deeply
 	// their proofs could nest when they failed.
-	data       []*lemma
-	dataByKey  map[string]*lemma
-	failed     map[string]int
+	data      []*lemma
+	dataByKey map[string]*lemma
+	failed    map[string]int
 	// unproved has those that a case needed and every test has passed, but that have failed.
-	unproved []*term.Term
+	unproved   []*term.Term
 	impossible map[string]bool
 	nesting    int
 	// changesBags is set if some function computes on a commutative collection.
@@ -84,7 +84,7 @@ var (
 	// Given conjectures nothing about states.
 	Given = Strategy{budget: 200_000_000}
 	// Generalising gives up soon, and Thorough does not.
-	Generalising = Strategy{depth: 4, lemmas: 12, largest: 24, budget: 2_000_000}
+	Generalising = Strategy{depth: 4, lemmas: 12, largest: 30, budget: 2_000_000}
 	Thorough     = Strategy{depth: 16, lemmas: 240, largest: 44, budget: 400_000_000}
 )
 

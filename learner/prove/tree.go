@@ -86,7 +86,7 @@ func (o *obligation) filled(shape, variable *term.Term) *term.Term {
 			return nil
 		case variable != nil && t.Sort == variable.Sort:
 			return o.constant(t.Sort, variable)
-		case t != shape && o.isRecord(t.Sort): // no split could say more, and a definition may look for the fields
+		case t != shape && !o.system.IsState(shape) && o.isRecord(t.Sort): // no split could say more, and a definition may look for the fields
 			return o.filled(o.shapes(t.Sort)[0], nil)
 		}
 		return o.constant(t.Sort, nil)
@@ -272,7 +272,7 @@ func (b *branch) inspected() (subjects []*term.Term) {
 			for sub := range whole.Subterms() {
 				for i, arg := range sub.Args {
 					isOpaque := b.system.IsArbitrary(arg.Op) || slices.Contains(b.system.Observers, arg.Op)
-					if isOpaque && (b.wants(sub, i) || b.system.IsConstructor(sub.Op) && b.isRecord(arg.Sort)) && !b.system.IsState(arg) && b.system.CanSplit(arg.Sort, b.overruled) &&
+					if isOpaque && (b.wants(sub, i) || b.system.IsConstructor(sub.Op) && b.isRecord(arg.Sort)) && !b.system.IsState(arg) && b.isWorthUnfolding(arg.Sort) &&
 						b.Same(b.value(arg), arg) && !slices.ContainsFunc(subjects, arg.Equal) && len(subjects) < most {
 						subjects = append(subjects, arg)
 					}
@@ -281,6 +281,13 @@ func (b *branch) inspected() (subjects []*term.Term) {
 		}
 	}
 	return subjects
+}
+
+// isWorthUnfolding leaves bags and built-in numbers whole in a step: each part of one is as unknown as the whole.
+func (b *branch) isWorthUnfolding(sort *term.Sort) bool {
+	return b.system.CanSplit(sort, b.overruled) && (b.State == nil || !slices.ContainsFunc(b.shapes(sort), func(shape *term.Term) bool {
+		return shape.Op.Assoc && shape.Op.Comm || shape.Op == term.Literal
+	}))
 }
 
 // wants reports whether an operator is defined by cases on an argument, or that is compared with a built value or is one of a few.

@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
@@ -11,12 +12,14 @@ import (
 	"testing"
 )
 
-// theorem is a property of a specification, whose path starts with examples or is in the corpus.
+// theorem is a property of a specification. Its files are in the repository, or else in the corpus.
 type theorem struct {
 	path, property string
 	// published counts the lemmas of the authors' proof, if there is one.
 	published int
 }
+
+const tls = "cafeobj/ipsg/TLS/tls12.cafe cafeobj/ipsg/TLS/invariants.cafe"
 
 var (
 	ordinary = []theorem{
@@ -25,6 +28,10 @@ var (
 		{"cafeobj/cafeinmaude/Cloud/cloud.cafe", "inv1", 5}, {"ots/peterson.cafe", "mutex", 0}, {"ots/ticket.cafe", "excl", 0},
 		{"ots/twophase.cafe", "atomicity", 0}, {"ots/prodcons.cafe", "orderKept", 0},
 	}
+	ours = []theorem{
+		{"examples/protocols/readers.cafe", "undisturbed", 0}, {"examples/protocols/cache.cafe", "coherent", 0}, {"examples/protocols/baton.cafe", "single", 0},
+	}
+	mcs  = theorem{"cafeobj/cafeinmaude/MCS/mcs.cafe", "mutex", 0}
 	hard = []theorem{
 		{"cafeobj/ipsg/IFF/iff.cafe", "inv1", 0}, {"cafeobj/ipsg/A-Anderson/anderson.cafe", "mutex", 0},
 		{"cafeobj/cafeinmaude/NSLPK/nslpk.cafe", "inv1", 0}, {"examples/abp/abp.cafe", "reliable", 0},
@@ -35,12 +42,15 @@ func (th theorem) name() string { return strings.TrimSuffix(filepath.Base(th.pat
 
 // project has the specification alone.
 func (th theorem) project(t testing.TB) *project {
-	from := &project{folder: inCorpus(".")}
-	if strings.HasPrefix(th.path, "examples") {
-		from.folder = "../.."
+	p, text := &project{t: t, folder: t.TempDir(), Load: []string{"spec.cafe"}}, ""
+	for path := range strings.FieldsSeq(th.path) {
+		from := &project{folder: inCorpus(".")}
+		if strings.HasPrefix(path, "examples/") || strings.HasPrefix(path, "server/") {
+			from.folder = "../.."
+		}
+		text += from.read(path) + "\n"
 	}
-	p := &project{t: t, folder: t.TempDir(), Load: []string{"spec.cafe"}}
-	p.write("spec.cafe", from.read(th.path))
+	p.write("spec.cafe", text)
 	return p
 }
 
@@ -62,12 +72,25 @@ func (p *project) confirmProof(property string) {
 }
 
 func TestProofsFromTheSpecificationAlone(t *testing.T) {
-	for _, th := range slices.Concat(ordinary, hard) {
+	for _, th := range slices.Concat(ordinary, ours, hard) {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()
 			p := th.project(t)
 			proof := p.prove(th.property, "--no-lemmas")
 			if proof.Status != "proved" || proof.status != 0 || th.published > 0 && len(proof.Lemmas) > 2*th.published {
+				t.Fatalf("%s, by %q", proof.Status, proof.Lemmas)
+			}
+			p.confirmProof(th.property)
+		})
+	}
+}
+
+func TestProofsFromTheAuthorsLemmas(t *testing.T) {
+	for _, th := range []theorem{mcs, {tls, "inv6", 0}} {
+		t.Run(th.name(), func(t *testing.T) {
+			t.Parallel()
+			p := th.project(t)
+			if proof := p.prove(th.property); proof.Status != "proved" || strings.Contains(p.read("score.cafe"), "-LEMMAS") {
 				t.Fatalf("%s, by %q", proof.Status, proof.Lemmas)
 			}
 			p.confirmProof(th.property)
@@ -128,7 +151,8 @@ func mutants(text string) (mutated []string) {
 	return mutated
 }
 
-// With one state to a world, exploration seldom meets the fault, and the search for a proof must fail by itself.
+// With one state to a world, exploration seldom meets the fault, and the search for a proof must fail by
+// itself, unless the mutant has no model at all.
 func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
 	const wanted, mostTried = 2, 20
 	for _, th := range ordinary {
@@ -145,7 +169,7 @@ func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
 				if proof := p.prove(th.property, "--no-lemmas", "--states", "48"); proof.Status != "refuted" {
 					t.Errorf("%s:\n%s", proof.Status, mutant)
 				}
-				if p.confirmRefutation(); p.prove(th.property, "--states", "1", "--timeout", "1s").Status == "proved" {
+				if p.confirmRefutation(); p.prove(th.property, "--states", "1", "--timeout", "1s").Status == "proved" && !strings.Contains(p.read("score.cafe"), "contradict each other") {
 					t.Errorf("this is proved:\n%s", mutant)
 				}
 				if broken++; broken == wanted {
@@ -176,8 +200,11 @@ func BenchmarkProve(b *testing.B) {
 			})
 		}
 	}
-	mcs := theorem{"cafeobj/cafeinmaude/MCS/mcs.cafe", "mutex", 0}
-	run("alone", slices.Concat(ordinary, hard), "--no-lemmas")
+	run("alone", slices.Concat(ordinary, ours, hard), "--no-lemmas")
 	run("beyond", []theorem{{"cafeobj/ipsg/SDS/sds.cafe", "keySe", 0}, mcs}, "--no-lemmas")
-	run("given", []theorem{mcs})
+	given := []theorem{mcs, {"examples/abp/abp.cafe server/acceptance/testdata/abp-lemmas.cafe", "reliable", 0}}
+	for n := range 20 {
+		given = append(given, theorem{tls, fmt.Sprint("inv", n+1), 0})
+	}
+	run("given", given)
 }

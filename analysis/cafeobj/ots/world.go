@@ -2,7 +2,6 @@ package ots
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/big"
@@ -88,9 +87,6 @@ func (s *System) World(ctx context.Context, size int, seed uint64) (_ machine.Wo
 			w.isBuilder[op] = true
 		}
 		w.store, w.reducer.Interpret, w.reducer.Limits.Steps = w.reducer.Store, w.interpret, stepsPerQuestion
-		if err = w.checkDisequations(); err != nil {
-			return nil, err
-		}
 		if err = w.checkAxioms(); err == nil || ctx.Err() != nil {
 			return w, ctx.Err()
 		}
@@ -121,35 +117,6 @@ func (w *World) checkAxioms() error {
 			if w.Evaluate(w.store.Substitute(axiom, variables, values)) == w.reducer.False &&
 				axiom.Contains(func(t *term.Term) bool { return w.chosen[t.Op] }) {
 				return unsatisfied(e)
-			}
-		}
-	}
-	return nil
-}
-
-// ErrInconsistent is why a system from whose equations anything follows has no world.
-var ErrInconsistent = errors.New("the equations contradict each other")
-
-// checkDisequations looks for values at which the other equations make the two sides of one the same.
-func (w *World) checkDisequations() error {
-	const mostTuples = 64
-	isComputed := func(t *term.Term) bool {
-		return len(w.system.defining[t.Op]) > 0 && !t.Is(term.Equal) && !w.isBuilder[t.Op]
-	}
-	// This reducer makes no choice, so it finds only what the equations say.
-	plain := rewrite.NewReducer(context.Background(), w.system.Module.System())
-	plain.Limits.Steps = stepsPerQuestion
-	for _, e := range w.system.equations {
-		if e.NonExec || e.Use != rewrite.Always || e.Condition != nil || !e.Left.Is(term.Equal) || !e.Right.Is(term.False) || !e.Left.Contains(isComputed) || e.Left.Contains(w.system.IsState) {
-			continue
-		}
-		left := w.store.Share(e.Left)
-		variables := term.Variables(left)
-		for _, values := range tuples(w.domainsOf(variables), mostTuples, w.random(0)) {
-			instance := w.store.Substitute(left, variables, values)
-			a, _ := plain.Reduce(instance.Args[0])
-			if b, _ := plain.Reduce(instance.Args[1]); a != nil && a == b {
-				return fmt.Errorf("%w: by one, %s is false, and by others both sides are %s", ErrInconsistent, instance, a)
 			}
 		}
 	}

@@ -2,13 +2,11 @@ package cafeobj
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"lemmata/analysis/cafeobj/audit"
-	"lemmata/analysis/cafeobj/ots"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -54,9 +52,6 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 	}
 	// A study of its own makes the result the same whatever has been asked before.
 	d := newDossier(s.system.Without(ignored), settings, slices.DeleteFunc(slices.Clone(s.lemmas), func(lemma *proof.Lemma) bool { return slices.Contains(ignored, lemma.Predicate) }))
-	if _, err := s.system.World(ctx, 1, 0); errors.Is(err, ots.ErrInconsistent) {
-		return &advice.Proof{Status: "unknown", Lemmas: []string{}, Trace: []string{}, Summary: fmt.Sprintf("%s is not proved: %v.", name, err)}, nil
-	}
 	w := s.search(ctx, d, property)
 	if refutation := d.claim(property).Refutation(); refutation != nil {
 		return d.counterexample(ctx, property, refutation), nil
@@ -65,10 +60,14 @@ func (s *subject) Prove(ctx context.Context, name string, usesOthers bool) (*adv
 	w.avoid(s.snapshot)
 	body := w.body()
 	verdict, open := s.audit(context.WithoutCancel(ctx), body, name, settings)
-	if result.Open = open; w.IsComplete && verdict != nil && verdict.Status == audit.Proved {
+	if result.Open = open; w.IsComplete && verdict != nil && verdict.Status == audit.Proved && !d.claim(property).Refuted() {
 		result.Status = "proved"
 	}
 	result.Summary = w.summary(result, verdict, context.Cause(ctx))
+	// Authors write such equations to rule out odd terms, so the proof is still worth having.
+	if contradiction := s.system.Contradiction(context.WithoutCancel(ctx)); contradiction != "" {
+		result.Summary += "\n  It rests on equations that contradict each other: " + contradiction + "."
+	}
 	result.Text = commented(result.Summary) + "\n" + body
 	result.Insertion = func(latest *workspace.Snapshot) (source.Edit, error) { return s.insertion(latest, result.Text) }
 	return result, nil

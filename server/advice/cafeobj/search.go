@@ -20,7 +20,7 @@ func (s *subject) search(ctx context.Context, d *dossier, property *proof.Lemma)
 	// If ctx ends, there is only less to go by.
 	_, _ = d.Testing(study.Data).Run(ctx), d.Testing(study.Glimpse).Run(ctx)
 	best := d.attempt(ctx, s.settings(), property, nil, prove.Given)
-	if best.IsComplete || d.Examination().Run(ctx) != nil {
+	if best.IsComplete && !d.claim(property).Refuted() || d.Examination().Run(ctx) != nil {
 		return d.writer(ctx, best)
 	}
 	if d.claim(property).Refutation() != nil {
