@@ -111,6 +111,8 @@ func (b *branch) effort(premises []*proof.Instance) (total float64) {
 	add = func(formula *term.Term) {
 		if formula.Op.Role.IsConnective() {
 			total += size(formula.Args[0]) * size(formula.Args[len(formula.Args)-1]) * float64(len(formula.Args)-1)
+			// It then compares each two monomials of the result, which is about a sixth of the work.
+			total += size(formula) * size(formula) / 6
 		}
 		for _, arg := range formula.Args {
 			if arg.Sort == b.signature.Bool() {

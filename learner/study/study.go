@@ -144,7 +144,11 @@ func (s *Study) With(ctx context.Context, depth Depth, work func(Session)) error
 
 // Hold runs work on what has been explored, even if ctx has ended.
 func (s *Study) Hold(ctx context.Context, work func(Session)) {
-	_ = s.With(context.WithoutCancel(ctx), Data, func(Session) { work(Session{s, ctx}) }) // it cannot fail
+	depth := max(Data, Depth(s.reached.Load()))
+	_ = s.With(context.WithoutCancel(ctx), Data, func(Session) { // it cannot fail
+		s.explore(ctx, depth) // in case the worlds have just been made anew
+		work(Session{s, ctx})
+	})
 }
 
 func (s *Study) explore(ctx context.Context, depth Depth) {

@@ -3,9 +3,7 @@
 package acceptance
 
 import (
-	"io/fs"
 	"math/rand/v2"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -101,7 +99,7 @@ func BenchmarkTyping(b *testing.B) {
 	}
 	b.Run("NASALib", func(b *testing.B) {
 		p := nasalib(b)
-		p.Load = []string{slices.MaxFunc(must(fs.Glob(os.DirFS(p.folder), "*/*.pvs")), func(x, y string) int { return len(p.read(x)) - len(p.read(y)) })}
+		p.Load = []string{largestTheory(p)}
 		editor, _ := p.edit()
 		t := typist{b, editor, p.path(p.proof()), map[string][]time.Duration{}}
 		names := positionsOf(editor.Text(t.path), `^\s*(\w+)\s*:\s*LEMMA`)

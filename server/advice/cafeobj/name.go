@@ -27,6 +27,12 @@ func tellingName(system *ots.System, statement *term.Term) string {
 			}
 		}
 	}
+	// One atom is better told by its other operators too.
+	for sub := range statement.Subterms() {
+		if word := wordOf(sub); len(words) < 2 && len(sub.Args) > 0 && !sub.Op.Role.IsConnective() && word != "" && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
 	if len(words) > mostWords {
 		words = append(words[:mostWords-1], words[len(words)-1])
 	}
@@ -54,11 +60,17 @@ func wordFor(system *ots.System, atom *term.Term) string {
 		}
 	}
 	for sub := range atom.Subterms() {
-		if sub.Text == "" && !sub.Is(term.Equal) {
-			if word := readings[sub.Op.Keyword()] + letters.FindString(sub.Op.Name); word != "" {
-				return word
-			}
+		if word := wordOf(sub); word != "" {
+			return word
 		}
 	}
 	return ""
+}
+
+// wordOf returns that of a term's own operator, if it has one.
+func wordOf(t *term.Term) string {
+	if t.Text != "" || t.Is(term.Equal) {
+		return ""
+	}
+	return readings[t.Op.Keyword()] + letters.FindString(t.Op.Name)
 }

@@ -31,7 +31,9 @@ func (s *subject) search(ctx context.Context, d *dossier, property *proof.Lemma)
 	}
 	isCostly := false
 	d.Hold(ctx, func(session study.Session) { isCostly = session.IsCostly() })
-	if try(prove.Generalising); isCostly && !best.IsComplete {
+	generalised := d.attempt(ctx, s.settings(), property, nil, prove.Generalising)
+	isCostly = isCostly || generalised.HasHardlyBegun()
+	if best = prove.Better(best, generalised); isCostly && !best.IsComplete {
 		try(prove.Thorough)
 	}
 	if best.IsComplete && (best.Lemmas() <= fewLemmas || isCostly) || d.Lesson(d.claim(property)).Run(ctx) != nil {

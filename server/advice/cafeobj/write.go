@@ -14,6 +14,7 @@ import (
 	"lemmata/analysis/term"
 	"lemmata/analysis/workspace"
 	"lemmata/learner/prove"
+	"lemmata/learner/study"
 	"lemmata/server/advice"
 )
 
@@ -162,6 +163,11 @@ func (w *writer) passage(step prove.Step, passage prove.Passage) string {
 		formula = signature.Formula(term.Implies, w.cite(premise), formula)
 	}
 	lines := append(naming.assumptions(passage), "red "+naming.spelt(formula).String()+" .")
+	if step.Value != nil { // what the induction is over is declared first
+		slices.SortStableFunc(naming.constants, func(a, b *term.Term) int {
+			return study.TrueFirst(a.Sort.SameKind(step.Value.Sort), b.Sort.SameKind(step.Value.Sort))
+		})
+	}
 	text := passageText(w.opened, append(constantDeclarations(naming.constants), lines...))
 	switch {
 	case passage.Conjecture != nil:
