@@ -12,14 +12,14 @@ import (
 
 var (
 	keywords = []string{"if", "else", "while", "assert", "skip", "not", "and", "or", "true", "false"}
-	// gap is blanks, and the marks that continue a CafeOBJ comment on the next line.
-	gap        = regexp.MustCompile(`^(?:[\r\n][ \t]*(?:--+|\*\*+)>?|[\s\pZ])*`)
+	// gap is blanks, and the marks that continue a CafeOBJ or PVS comment on the next line.
+	gap        = regexp.MustCompile(`^(?:[\r\n][ \t]*(?:--+|\*\*+|%+)>?|[\s\pZ])*`)
 	quotedName = regexp.MustCompile("^`(?:[^`\r\n]|``)+`")
 	looseComma = regexp.MustCompile(`\s*([(,)])\s*`)
 )
 
 // Parse reads a program in the notation of [Program.String] from a span of a
-// file. The span may run over the lines of a CafeOBJ comment.
+// file. The span may run over the lines of a comment.
 func Parse(file *source.File, span source.Span) (_ *Program, problem *source.Diagnostic) {
 	defer catch(&problem)
 	p := &parser{cursor{text: file.Text[:span.End], token: source.Span{End: span.Start}}}
@@ -118,7 +118,7 @@ func (p *parser) sequence() *Program {
 }
 
 func endsStatement(before string) bool {
-	before = strings.TrimRight(before, " \t-*>")
+	before = strings.TrimRight(before, " \t-*>%")
 	return strings.ContainsAny(before[len(before)-1:], "}\r\n")
 }
 

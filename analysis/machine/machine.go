@@ -34,6 +34,21 @@ type Outline struct {
 	// Phrases are the guards, the updates and the claims, as the author wrote
 	// them. Each speaks of at most one state, which is a variable.
 	Phrases []*term.Term
+	// Actions has those that have a name.
+	Actions []*Action
+}
+
+// Action is what can be read off the text of one. Its formulas speak of the state
+// before it, as a variable, and of its parameters.
+type Action struct {
+	// Name is the one that its moves have.
+	Name string
+	// Parameters has a variable for each argument of its moves, or nil where none can stand.
+	Parameters []*term.Term
+	// Guard holds wherever it is enabled. It is nil if none is known.
+	Guard *term.Term
+	// Conditions are the formulas that its guard and its updates test.
+	Conditions []*term.Term
 }
 
 // IsState reports whether t is of the state sort.

@@ -36,7 +36,9 @@ const (
 
 	FalseInvariant Code = "false-invariant"
 	Vacuous        Code = "vacuous"
+	DeadTransition Code = "dead-transition"
 	Inconsistent   Code = "inconsistent"
+	WrongProgram   Code = "wrong-program"
 )
 
 // Diagnostic is a message about a span of one file.

@@ -37,6 +37,9 @@ type Sample struct {
 // Step is a move, and the states before and after it.
 type Step struct{ From, Move, To int }
 
+// Steps returns those that have been seen to change a state.
+func (s *Sample) Steps(from int) []Step { return s.steps[from] }
+
 // A random walk makes walkLength moves. After patience walks that find nothing, no more are made.
 const walkLength, patience = 60, 24
 

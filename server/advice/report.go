@@ -20,12 +20,39 @@ type Report struct {
 	Reductions []Reduction
 	// Models, unless nil, learns or compares the file's control flow.
 	Models func(context.Context) ([]Model, error)
+	// Processes has the headings of the systems whose processes are among the models.
+	Processes []source.Span
+	// Witness, unless nil, returns the work that shows the invariant of some name not to
+	// be vacuous, and what it has found by then. It returns nil for any other name.
+	Witness func(name string) *Witness
 	// Invariants, unless nil, returns the lemmas that its proofs conclude or rest on.
 	Invariants func() []Invariant
 	// Remedies, unless nil, returns the choices for a diagnostic that has no single fix. It may search.
 	Remedies func(context.Context, source.Diagnostic) []Suggestion
 	// Subjects has the main one first.
 	Subjects []Subject
+}
+
+// Witness is a trace to where an invariant has something to say.
+type Witness struct {
+	Search Task
+	// Text is empty until the search has found one.
+	Text func() string
+}
+
+// Then returns the task that does one and then another.
+func (t Task) Then(next Task) Task {
+	return Task{Key: [2]any{t.Key, next.Key}, Title: t.Title, Done: t.Done && next.Done, Run: func(ctx context.Context) error {
+		for _, part := range []Task{t, next} {
+			if part.Done {
+				continue
+			}
+			if err := part.Run(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
 }
 
 // Examined returns the diagnostics, with those that exploring the subjects has given so far.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 	"lemmata/server/advice/diagram"
 )
 
-// modelsJSON lists the models. If there is just one, it is at the top level too.
+// modelsJSON lists the models. If there is just one, or else a process, that is at the top level too.
 type modelsJSON struct {
 	*advice.Model
 	Models []modelJSON `json:"models"`
@@ -30,7 +31,7 @@ var diagramFormats = map[string]func(*diagram.Graph) string{"mermaid": (*diagram
 
 func modelCommand() *cobra.Command {
 	var format string
-	command := fileCommand("model PATH...", "Learn and draw control flow, or compare two GKAT programs", func(ctx context.Context, in *invocation) error {
+	command := fileCommand("model PATH...", "Show processes as programs, draw scenarios and lemmas, or compare two GKAT programs", func(ctx context.Context, in *invocation) error {
 		return model(ctx, in, format)
 	})
 	command.Flags().StringVar(&format, "format", "", "print only the diagrams, as `mermaid` or dot; all else goes to standard error")
@@ -45,8 +46,8 @@ func model(ctx context.Context, in *invocation, format string) error {
 	models, failure := in.models(ctx)
 	if in.json {
 		all := modelsJSON{Models: models}
-		if len(models) == 1 {
-			all.Model = &models[0].Model
+		if i := slices.IndexFunc(models, func(m modelJSON) bool { return len(models) == 1 || m.Kind == advice.OfProcess }); i >= 0 {
+			all.Model = &models[i].Model
 		}
 		failure = errors.Join(failure, in.printJSON(all))
 	} else {
@@ -64,9 +65,11 @@ func model(ctx context.Context, in *invocation, format string) error {
 func (in *invocation) models(ctx context.Context) ([]modelJSON, error) {
 	found, failures := make([][]advice.Model, len(in.files)), make([]error, len(in.files))
 	_ = parallel.Each(context.WithoutCancel(ctx), len(in.files), func(i int) { // at the time limit each file says so itself
-		if report := in.files[i]; report.Models != nil {
+		report := in.files[i]
+		if report.Models != nil {
 			found[i], failures[i] = report.Models(ctx)
-		} else if slices.ContainsFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Code == source.Syntax }) {
+		}
+		if len(found[i]) == 0 && slices.ContainsFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Code == source.Syntax }) {
 			failures[i] = errors.New("it does not parse")
 		}
 	})
@@ -74,7 +77,10 @@ func (in *invocation) models(ctx context.Context) ([]modelJSON, error) {
 	for i, report := range in.files {
 		path := in.show(report.File.Path)
 		for _, m := range found[i] {
-			models = append(models, modelJSON{path, m})
+			// A file that imports a system has its processes too.
+			if m.Kind != advice.OfProcess || !slices.ContainsFunc(models, func(known modelJSON) bool { return reflect.DeepEqual(known.Model, m) }) {
+				models = append(models, modelJSON{path, m})
+			}
 		}
 		if failures[i] != nil {
 			failures[i] = fmt.Errorf("%s: %w", path, failures[i])
@@ -109,6 +115,9 @@ func (in *invocation) printModel(m modelJSON, format string) {
 		fmt.Fprintf(out, "\n%s\n\n", m.Program)
 	}
 	if m.Diagram != nil {
+		if m.Queries == 0 {
+			fmt.Fprintf(out, "%s:\n", title)
+		}
 		fmt.Fprint(in.OutOrStdout(), draw(m.Diagram))
 	}
 }

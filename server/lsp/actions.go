@@ -73,7 +73,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 		actions = append(actions, action)
 	}
-	return append(actions, proveActions(r.uri, report, span)...), ctx.Err()
+	return slices.Concat(actions, proveActions(r.uri, report, span), programActions(report, span, params.TextDocument)), ctx.Err()
 }
 
 // additions returns the invariants for a module whose heading is on some lines. They are

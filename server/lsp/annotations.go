@@ -65,6 +65,7 @@ func (s *server) CodeLens(ctx context.Context, params *protocol.CodeLensParams) 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
 	var goal protocol.Location
 	var wanted theorem
+	var document protocol.TextDocumentIdentifier
 	takes := func(command string, argument any) bool {
 		return params.Command == command && len(params.Arguments) == 1 && protocol.Unmarshal(params.Arguments[0], argument) == nil
 	}
@@ -73,8 +74,10 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 		return nil, s.show(ctx, goal)
 	case takes(proveInvariant, &wanted):
 		return nil, s.startProof(ctx, wanted)
+	case takes(showProgram, &document):
+		return s.showPrograms(ctx, document)
 	}
-	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s, with a location, and %s, with an invariant", showGoal, proveInvariant)
+	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s, with a location, %s, with an invariant, and %s, with a document", showGoal, proveInvariant, showProgram)
 }
 
 func (s *server) show(ctx context.Context, goal protocol.Location) error {

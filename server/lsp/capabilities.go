@@ -51,6 +51,6 @@ func capabilities() protocol.ServerCapabilities {
 		RenameProvider:         &protocol.RenameOptions{PrepareProvider: new(true)},
 		SemanticTokensProvider: &protocol.SemanticTokensOptions{Legend: legend, Full: yes},
 		CodeLensProvider:       &protocol.CodeLensOptions{},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showGoal, proveInvariant}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showGoal, proveInvariant, showProgram}},
 	}
 }

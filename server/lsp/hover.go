@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -17,8 +18,8 @@ import (
 
 var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
 
-// Hover shows the declaration of a name and how far it has been proved, and on
-// an open goal it explains the best suggestions.
+// Hover shows the declaration of a name and how far it has been proved, for an invariant
+// with a witness that it is not vacuous. On an open goal it explains the best suggestions.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	r, use, err := s.useAt(ctx, params.TextDocumentPositionParams, false)
 	if r == nil || err != nil {
@@ -37,6 +38,9 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	if err != nil {
 		return nil, err
 	}
+	if use != nil && report.Witness != nil && use.Symbols[0].Kind != symbol.Variable {
+		sections = append(sections, s.witness(ctx, report.Witness(use.Symbols[0].Name))...)
+	}
 	at := spanAt(r.File(), params.Position)
 	if goal := report.GoalAt(at); goal != nil && goal.Status == advice.Open && goal.Span.Touches(at) {
 		suggestions, err := s.advise(ctx, goal, hover, false)
@@ -51,6 +55,23 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 		return nil, nil
 	}
 	return &protocol.Hover{Contents: markdown(strings.Join(sections, "\n\n---\n\n")), Range: new(rangeOf(r.File(), span))}, nil
+}
+
+// witness returns a section with its trace, if that is found soon. The search goes on for the next time.
+func (s *server) witness(ctx context.Context, w *advice.Witness) []string {
+	if w == nil {
+		return nil
+	}
+	select {
+	case <-s.tasks.start(w.Search, false):
+	case <-time.After(patience):
+	case <-ctx.Done():
+	}
+	summary, trace, found := strings.Cut(w.Text(), "\n")
+	if !found {
+		return nil
+	}
+	return []string{asText(strings.ReplaceAll(summary, "`", "")) + "\n\n" + asCode("", trace)}
 }
 
 func (r *reading) describe(ctx context.Context, symbols []*symbol.Symbol) (string, error) {

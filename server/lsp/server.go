@@ -125,13 +125,16 @@ func (s *server) Exit(context.Context) error {
 
 // Request serves the methods that are lemmata's own.
 func (s *server) Request(ctx context.Context, method string, params any) (any, error) {
-	if method != "lemmata/goal" && method != "lemmata/suggest" {
+	if method != "lemmata/goal" && method != "lemmata/suggest" && method != "lemmata/model" {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "there is no method %q", method)
 	}
 	asked := goalParams{Wait: true}
 	raw, _ := params.(protocol.LSPAny)
 	if err := protocol.Unmarshal(raw, &asked); err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
+	}
+	if method == "lemmata/model" {
+		return s.models(ctx, asked.TextDocument)
 	}
 	return s.goal(ctx, asked)
 }

@@ -21,6 +21,9 @@ func (s *System) Without(predicates []*term.Op) *System {
 func (s *System) newOutline(ignored []*term.Op) *machine.Outline {
 	signature, helpers := s.Module.Signature(), s.Helpers()
 	o := &machine.Outline{Name: s.Module.Name, Signature: signature, State: s.State, Observers: s.Observers, Constructors: s.Constructors()}
+	for _, op := range s.Actions {
+		o.Actions = append(o.Actions, s.describe(op))
+	}
 	used := map[*term.Op]bool{}
 	for _, e := range slices.Backward(s.equations) {
 		if e.NonExec || slices.Contains(ignored, e.Left.Op) || !e.Left.Contains(func(t *term.Term) bool { return s.IsState(t) && t.IsVariable() }) {

@@ -136,7 +136,7 @@ func (s *solver) keep(v *Value, a action) {
 		}
 		return found
 	}, func(found Solution) {
-		if !slices.ContainsFunc(s.solutions, func(known Solution) bool { return known.Value == v }) {
+		if !slices.ContainsFunc(s.solutions, func(known Solution) bool { return known.Value == v && known.Action == found.Action }) {
 			s.solutions = append(s.solutions, found)
 			s.stopped = len(s.solutions) == maxSolutions
 		}

@@ -21,6 +21,8 @@ import (
 type System struct {
 	// Claims are in the order of the file. There is at least one.
 	Claims []*Claim
+	// Definitions has that of each of the outline's actions.
+	Definitions map[string]*eval.Entry
 
 	behaviour
 	scope   *eval.Scope
@@ -69,6 +71,9 @@ type Claim struct {
 // Outline returns what may be said of the states.
 func (s *System) Outline() *machine.Outline { return &s.outline }
 
+// Theory returns the one that makes the claims.
+func (s *System) Theory() *syntax.Theory { return s.scope.Theory }
+
 // Find returns the machines of the theories of a file.
 func Find(file *syntax.File, find eval.Finder) (systems []*System) {
 	for _, theory := range file.Theories {
@@ -82,7 +87,7 @@ func Find(file *syntax.File, find eval.Finder) (systems []*System) {
 		for _, c := range r.claims() {
 			key := c.key()
 			if byKey[key] == nil {
-				byKey[key] = &System{behaviour: c.behaviour, scope: scope}
+				byKey[key] = &System{behaviour: c.behaviour, scope: scope, Definitions: map[string]*eval.Entry{}}
 				found = append(found, byKey[key])
 			}
 			byKey[key].Claims = append(byKey[key].Claims, c.Claim)

@@ -1,6 +1,7 @@
-// Draws the goal panel. All text goes into text nodes, never into markup.
+// Draws the goal panel.
 
 import type { Advice, FromPanel, Reason, Suggestion, ToPanel } from '../src/protocol';
+import { element, type Child } from './element';
 
 const extension = acquireVsCodeApi();
 
@@ -9,14 +10,6 @@ let offered: Suggestion[] = [];
 
 function tell(message: FromPanel): void {
   extension.postMessage(message);
-}
-
-type Child = Node | string | false;
-
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: Child[]): HTMLElementTagNameMap[Tag] {
-  const node = Object.assign(document.createElement(tag), { className });
-  node.append(...children.filter((child) => child !== false));
-  return node;
 }
 
 function section(className: string, heading: string, ...children: Child[]): HTMLElement {

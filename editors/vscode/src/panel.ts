@@ -1,10 +1,11 @@
 // The extension's side of the goal panel. The page itself is in ../panel.
 
-import { commands, env, Uri, window, type Webview, type WebviewView, type WebviewViewProvider } from 'vscode';
+import { commands, env, window, type Uri, type WebviewView, type WebviewViewProvider } from 'vscode';
 
 import { applyCommand } from './actions';
 import { isPVS } from './documents';
 import type { Follower } from './follower';
+import { load } from './page';
 import type { FromPanel } from './protocol';
 
 export const panelView = 'lemmata.goal';
@@ -37,8 +38,7 @@ export class Panel implements WebviewViewProvider {
           await this.returnToEditor();
       }
     });
-    webview.options = { enableScripts: true, localResourceRoots: [this.root] };
-    webview.html = this.page(webview);
+    load(webview, this.root, { title: 'Goal', style: 'panel/style.css', script: 'out/panel.js' });
   }
 
   async show(): Promise<void> {
@@ -69,20 +69,5 @@ export class Panel implements WebviewViewProvider {
     if (editor) {
       await window.showTextDocument(editor.document, editor.viewColumn);
     }
-  }
-
-  private page(webview: Webview): string {
-    const address = (file: string): string => webview.asWebviewUri(Uri.joinPath(this.root, file)).toString();
-    return `<!DOCTYPE html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}">
-  <link rel="stylesheet" href="${address('panel/style.css')}">
-  <script type="module" src="${address('out/panel.js')}"></script>
-  <title>Goal</title>
-</head>
-<body></body>
-</html>`;
   }
 }

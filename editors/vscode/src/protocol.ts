@@ -30,3 +30,21 @@ export interface Reason {
 export type ToPanel = { notice: string } | { advice: Advice; forSequent: boolean };
 
 export type FromPanel = { kind: 'ready' } | { kind: 'apply'; action: CodeAction } | { kind: 'copy'; text: string };
+
+/** One of the results of `lemmata/model`. */
+export interface Model {
+  name?: string;
+  equivalent?: boolean;
+  witness?: string;
+  program?: string;
+  diagram?: Graph;
+  notes?: string[];
+}
+
+export interface Graph {
+  nodes?: { label: string; initial?: boolean; accepting?: boolean; marked?: boolean }[];
+  /** The ends are indices of nodes. */
+  edges?: { from: number; to: number; label: string; dashed?: boolean }[];
+}
+
+export type ToDiagrams = { notice: string } | { models: Model[] };

@@ -5,6 +5,7 @@ import { commands, EventEmitter, Uri, window, workspace, type ConfigurationChang
 import { DidChangeConfigurationNotification, LanguageClient } from 'vscode-languageclient/node';
 
 import { deferred } from './actions';
+import { showDiagrams } from './diagrams';
 import { hasVscodePVS, isPVS, served } from './documents';
 import { messageOf } from './messages';
 import { findProgram } from './program';
@@ -59,6 +60,9 @@ export class Server {
         },
         provideCodeActions: async (document, range, context, token, next) =>
           (await next(document, range, context, token))?.map((item) => deferred(client, item)),
+        // The server can only tell the program, and here it can be drawn.
+        executeCommand: (name, args, next): unknown =>
+          name === 'lemmata.showProgram' ? commands.executeCommand(showDiagrams) : next(name, args),
         resolveCodeAction: (action) => action,
         provideDocumentSemanticTokens: (document, token, next) =>
           isPVS(document) && hasVscodePVS() ? null : next(document, token),

@@ -163,6 +163,28 @@ const steps = {
     assert.match(read('qlock/qlock.cafe'), /op inv1 : Sys Pid -> Bool/);
   },
 
+  async 'a process is drawn, and follows the text'() {
+    const specification = 'tas/tas.cafe';
+    await code.open(specification);
+    await code.goTo(lineOf(specification, 'mod* TAS'));
+    await code.openMenu(/Show this process as a program/);
+    await code.menu.filter({ hasText: 'Show this process' }).click({ force: true });
+    const drawing = await eventually(async () => {
+      const counts = await Promise.all(page.frames().map((frame) => frame.locator('.model svg').count()));
+      return page.frames()[counts.indexOf(1)] ?? assert.fail('nothing is drawn');
+    });
+    await shows(drawing.locator('pre'), /while not `lock = unlocked` \{ wait \}; acquire\(I\); release\(I\)/);
+    await shows(drawing.locator('.node text'), ['0', '1']);
+    await shows(drawing.locator('.edge text'), /release\(I\)/);
+    write(specification, read(specification).replaceAll('release', '<b>free</b>'));
+    await shows(drawing.locator('.edge text'), /<b>free<\/b>\(I\)/);
+    if (env.LEMMATA_SCREENSHOTS) {
+      await page.screenshot({ path: path.join(env.LEMMATA_SCREENSHOTS, 'diagram.png') });
+    }
+    await code.command('View: Close Editors in Other Groups');
+    await eventually(() => assert.ok(drawing.isDetached()));
+  },
+
   async 'PVS works without vscode-pvs, from the menu and the panel'() {
     const before = read(theory);
     await code.open(theory);

@@ -20,6 +20,7 @@ func (a *Advisor) Check(ctx context.Context, snapshot *workspace.Snapshot, path 
 	for _, s := range subjects {
 		report.Subjects = append(report.Subjects, s)
 	}
+	review(report, checked, subjects)
 	report.Invariants = func() []advice.Invariant {
 		invariants := invariantsOf(snapshot, checked)
 		for i, invariant := range invariants {

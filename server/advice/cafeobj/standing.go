@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lemmata/analysis/cafeobj/audit"
+	"lemmata/analysis/cafeobj/module"
 	"lemmata/analysis/cafeobj/proof"
 	"lemmata/analysis/cafeobj/syntax"
 	"lemmata/analysis/source"
@@ -55,10 +56,13 @@ func claimOf(snapshot *workspace.Snapshot, v *audit.Verdict) advice.Invariant {
 // whereStated returns the name of a predicate where it is declared, or the start
 // of an equation. The file is nil for what is in no module's text.
 func whereStated(snapshot *workspace.Snapshot, lemma *proof.Lemma) (*source.File, source.Span) {
-	origin := lemma.Origin
 	if lemma.Predicate != nil {
-		origin = lemma.Declared()
+		return whereIs(snapshot, lemma.Declared())
 	}
+	return whereIs(snapshot, lemma.Origin)
+}
+
+func whereIs(snapshot *workspace.Snapshot, origin *module.Origin) (*source.File, source.Span) {
 	if origin == nil || origin.Module == nil {
 		return nil, source.Span{}
 	}

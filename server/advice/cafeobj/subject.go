@@ -14,6 +14,7 @@ import (
 	"lemmata/analysis/workspace"
 	"lemmata/learner/study"
 	"lemmata/server/advice"
+	"lemmata/server/advice/inquiry"
 )
 
 // subject is a transition system as one file sees it. It is an [advice.Subject].
@@ -25,6 +26,8 @@ type subject struct {
 	decl *syntax.Module
 	// places has where the file is to be told that an invariant is false.
 	places map[*proof.Lemma]source.Span
+	// review is nil unless the file declares the module.
+	review *inquiry.Review
 }
 
 // subjects returns the systems that a file declares, the last first, and then those
@@ -88,7 +91,9 @@ func (s *subject) Heading() (source.Span, bool) {
 
 func (s *subject) Examination() advice.Task {
 	task := s.dossier.Examination()
-	task.Done = task.Done || len(s.places) == 0
+	if task.Done = task.Done || len(s.places) == 0; s.review != nil {
+		return s.review.After(task)
+	}
 	return task
 }
 
@@ -100,6 +105,9 @@ func (s *subject) Diagnostics() (diagnostics []source.Diagnostic) {
 	}
 	if heading, isOwn := s.Heading(); isOwn && len(s.places) > 0 && s.Obstacle() != nil {
 		diagnostics = append(diagnostics, *source.Hintf(heading, source.Undecided, "some steps were not explored: %v", s.Obstacle()))
+	}
+	if s.review != nil {
+		diagnostics = append(diagnostics, s.review.Diagnostics()...)
 	}
 	return diagnostics
 }

@@ -97,9 +97,7 @@ func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Repo
 	}
 	slices.SortStableFunc(report.Diagnostics, func(x, y source.Diagnostic) int { return cmp.Compare(x.Span.Start, y.Span.Start) })
 	subjects := a.subjectsOf(snapshot, o.Syntax, settings)
-	for _, s := range subjects {
-		report.Subjects = append(report.Subjects, s)
-	}
+	review(report, subjects)
 	for _, f := range o.Formulas {
 		machine, claim := claimAt(subjects, f.NameSpan)
 		status := statusOf(f)

@@ -46,6 +46,7 @@ func Check(ctx context.Context, snapshot *workspace.Snapshot, path string) (*adv
 		}
 		return nil
 	}
+	report.Models = func(ctx context.Context) ([]advice.Model, error) { return models(ctx, file, specification) }
 	return report, ctx.Err()
 }
 

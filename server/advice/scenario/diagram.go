@@ -10,6 +10,7 @@ import (
 	"lemmata/analysis/scenario"
 	"lemmata/analysis/source"
 	"lemmata/learner/vacuity/mts"
+	"lemmata/server/advice"
 	"lemmata/server/advice/diagram"
 )
 
@@ -54,6 +55,21 @@ func Diagram(ctx context.Context, file *source.File, name string) (graph *diagra
 		graph.Edges = append(graph.Edges, edge)
 	}
 	return graph, system.Partial, nil
+}
+
+// models draws each composite. A note stands for one that cannot be drawn.
+func models(ctx context.Context, file *source.File, specification *scenario.Specification) (all []advice.Model, _ error) {
+	for _, composite := range specification.Composites {
+		graph, partial, err := Diagram(ctx, file, composite.Name)
+		model := advice.Model{Kind: advice.OfScenarios, Name: composite.Name, Diagram: graph}
+		if err != nil {
+			model.Notes = []string{"no diagram: " + err.Error()}
+		} else if partial {
+			model.Notes = []string{fmt.Sprintf("only the first %d states are drawn", MaxDrawn)}
+		}
+		all = append(all, model)
+	}
+	return all, context.Cause(ctx)
 }
 
 func named(specification *scenario.Specification, name string) ([]*scenario.Scenario, error) {
