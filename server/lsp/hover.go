@@ -18,6 +18,9 @@ import (
 
 var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
 
+// patienceForWitness is how long a hover waits for the states to be explored.
+const patienceForWitness = time.Second
+
 // Hover shows the declaration of a name and how far it has been proved, for an invariant
 // with a witness that it is not vacuous. On an open goal it explains the best suggestions.
 func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -64,7 +67,7 @@ func (s *server) witness(ctx context.Context, w *advice.Witness) []string {
 	}
 	select {
 	case <-s.tasks.start(w.Search, false):
-	case <-time.After(patience):
+	case <-time.After(patienceForWitness):
 	case <-ctx.Done():
 	}
 	summary, trace, found := strings.Cut(w.Text(), "\n")

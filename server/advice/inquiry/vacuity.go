@@ -98,7 +98,11 @@ func (q *Inquiry) Vacuity(c *Claim, span source.Span, isUsed bool) []source.Diag
 }
 
 func (q *Inquiry) quote(formula *term.Term) string {
-	return "`" + source.Excerpt(q.language.Spell(formula), longestStep) + "`"
+	text := q.language.Spell(formula)
+	if strings.Contains(text, "`") { // as PVS selects a field of the state
+		text = q.brief(formula)
+	}
+	return "`" + source.Excerpt(text, longestStep) + "`"
 }
 
 // finding is a warning if the bounds are firm, and else a hint.
