@@ -45,8 +45,10 @@ type Action struct {
 	Name string
 	// Parameters has a variable for each argument of its moves, or nil where none can stand.
 	Parameters []*term.Term
-	// Guard holds wherever it is enabled. It is nil if none is known.
-	Guard *term.Term
+	// Guard holds wherever it is enabled. It is nil if none is known. Unless
+	// IsGuardWhole is set, it may hold elsewhere too.
+	Guard        *term.Term
+	IsGuardWhole bool
 	// Conditions are the formulas that its guard and its updates test.
 	Conditions []*term.Term
 }

@@ -22,6 +22,8 @@ type view struct {
 	state int
 	moves []machine.Move
 	next  []int
+	// isCut is set if some move could not be followed.
+	isCut bool
 }
 
 // Find returns the processes that some samples show, that with the most actions first.
@@ -34,8 +36,8 @@ func Find(ctx context.Context, outline *machine.Outline, samples []*study.Sample
 			if sample.World.Work() > limit || ctx.Err() != nil {
 				break
 			}
-			if v, whole := viewOf(sample.World, state); whole {
-				views = append(views, v)
+			if !slices.Contains(sample.World.Answers(state), nil) {
+				views = append(views, viewOf(sample.World, state))
 			}
 		}
 	}
@@ -45,30 +47,36 @@ func Find(ctx context.Context, outline *machine.Outline, samples []*study.Sample
 			watchers = append(watchers, w)
 		}
 	}
+	// An action that tests one place and moves another of the same kind belongs to that one.
+	for _, w := range watchers {
+		w.actions = slices.DeleteFunc(w.actions, func(a *machine.Action) bool {
+			return !w.moving[a.Name] && slices.ContainsFunc(watchers, func(other *watcher) bool {
+				return other.moving[a.Name] && other.observer.Ranks[0].Result == w.observer.Ranks[0].Result
+			})
+		})
+	}
 	slices.SortStableFunc(watchers, func(a, b *watcher) int {
 		return cmp.Or(a.flagness()-b.flagness(), len(b.actions)-len(a.actions), b.observer.Arity()-a.observer.Arity(), len(b.names)-len(a.names))
 	})
 	var taken []*machine.Action
 	for _, w := range watchers {
-		if !slices.ContainsFunc(w.actions, func(a *machine.Action) bool { return slices.Contains(taken, a) }) && ctx.Err() == nil {
+		if len(w.actions) > 0 && !slices.ContainsFunc(w.actions, func(a *machine.Action) bool { return slices.Contains(taken, a) }) && ctx.Err() == nil {
 			taken, processes = append(taken, w.actions...), append(processes, w.process())
 		}
 	}
 	return processes
 }
 
-func viewOf(w machine.World, state int) (view, bool) {
+func viewOf(w machine.World, state int) view {
 	v := view{World: w, state: state}
 	for move := range w.Moves(state) {
-		next, ok := w.Step(state, move)
-		if !ok {
-			return v, false
-		}
-		if next != state {
+		if next, ok := w.Step(state, move); !ok {
+			v.isCut = true
+		} else if next != state {
 			v.moves, v.next = append(v.moves, w.Move(state, move)), append(v.next, next)
 		}
 	}
-	return v, !slices.Contains(w.Answers(state), nil)
+	return v
 }
 
 // sighting is one process in one state.
@@ -89,6 +97,8 @@ type watcher struct {
 	names     []string
 	sightings []sighting
 	actions   []*machine.Action
+	// moving marks the actions by which it has gone to another place.
+	moving map[string]bool
 }
 
 // newWatcher returns nil unless an observer takes at most an index, and moves among a few named values.
@@ -96,7 +106,7 @@ func newWatcher(outline *machine.Outline, observer *term.Op, views []view, spell
 	if observer.Arity() > 2 {
 		return nil
 	}
-	w, moving := &watcher{outline: outline, observer: observer, spell: spell}, map[string]bool{}
+	w := &watcher{outline: outline, observer: observer, spell: spell, moving: map[string]bool{}}
 	for i := range views {
 		v := &views[i]
 		for n, question := range v.Questions() {
@@ -111,13 +121,13 @@ func newWatcher(outline *machine.Outline, observer *term.Op, views []view, spell
 				return nil
 			}
 			for m, move := range v.moves {
-				moving[move.Action] = moving[move.Action] || v.Answers(v.next[m])[n] != value && w.isOwn(s, move)
+				w.moving[move.Action] = w.moving[move.Action] || v.Answers(v.next[m])[n] != value && w.isOwn(s, move)
 			}
 			w.sightings = append(w.sightings, s)
 		}
 	}
 	for _, a := range outline.Actions {
-		if moving[a.Name] || a.Guard != nil && a.Guard.Contains(func(t *term.Term) bool { return w.isPlace(a, t) }) && (observer.Arity() == 2 || len(a.Parameters) == 0) {
+		if w.moving[a.Name] || a.Guard != nil && a.Guard.Contains(func(t *term.Term) bool { return w.isPlace(a, t) }) && (observer.Arity() == 2 || len(a.Parameters) == 0) {
 			w.actions = append(w.actions, a)
 		}
 	}

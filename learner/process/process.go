@@ -13,8 +13,9 @@ import (
 	"lemmata/learner/automata"
 )
 
-// Wait is what a process does while none of its actions takes effect.
-const Wait = "wait"
+// Wait is what a process does while none of its actions takes effect. Unexplored
+// stands for what it does at a place where its steps could not be followed.
+const Wait, Unexplored = "wait", "not-explored"
 
 // Process is the control flow of one. It does not change, so goroutines may share it.
 type Process struct {
@@ -25,8 +26,9 @@ type Process struct {
 
 	// places has the initial one first.
 	places []*place
-	// choices are the tests which stand for a free choice among steps.
-	choices map[step]int
+	// The first so many tests are observed. The others stand for free choices among steps.
+	observed int
+	choices  map[step]int
 }
 
 type place struct {

@@ -52,14 +52,13 @@ func (p *Process) Compare(ctx context.Context, program *gkat.Program) (*automata
 	if err != nil {
 		return nil, err
 	}
-	fixed := len(p.places[0].situations[0].atom)
-	if len(p.Tests)-fixed > maxChoices {
+	if len(p.Tests)-p.observed > maxChoices {
 		return nil, fmt.Errorf("stopped at the limit of %d free choices", maxChoices)
 	}
 	seen := map[[2]int]bool{{}: true}
 	for todo := []meeting{{}}; len(todo) > 0 && ctx.Err() == nil; todo = todo[1:] {
 		m := todo[0]
-		for _, atom := range p.atomsAt(m.at, fixed) {
+		for _, atom := range p.atomsAt(m.at) {
 			own := p.next(m.at, atom.Holds)
 			outcome, state := intended.Step(m.state, atom)
 			if outcome.Action == "" && own.action == Wait {
@@ -78,12 +77,12 @@ func (p *Process) Compare(ctx context.Context, program *gkat.Program) (*automata
 }
 
 // atomsAt returns each situation of a place with each way to make the free choices.
-func (p *Process) atomsAt(at, fixed int) (atoms []automata.Atom) {
+func (p *Process) atomsAt(at int) (atoms []automata.Atom) {
 	for _, s := range p.places[at].situations {
-		for choices := range 1 << (len(p.Tests) - fixed) {
+		for choices := range 1 << (len(p.Tests) - p.observed) {
 			atom := slices.Clone(s.atom)
 			for len(atom) < len(p.Tests) {
-				atom = append(atom, choices>>(len(atom)-fixed)&1 == 1)
+				atom = append(atom, choices>>(len(atom)-p.observed)&1 == 1)
 			}
 			atoms = append(atoms, atom)
 		}

@@ -46,6 +46,9 @@ func (w *watcher) process() *Process {
 	}
 	known := map[string]bool{}
 	for i, s := range w.sightings {
+		if s.isCut || w.hasMissed(s, steps[i], self) {
+			continue
+		}
 		var atom automata.Atom
 		for _, t := range tests {
 			atom = append(atom, w.holds(t.formula, s))
@@ -58,11 +61,37 @@ func (w *watcher) process() *Process {
 			known[key], p.places[at].situations = true, append(p.places[at].situations, situation{atom, steps[i]})
 		}
 	}
-	for _, place := range p.places {
-		place.decision = p.decide(place.situations, relevant(place, tests, p.Actions), w.names)
+	p.observed = len(p.Tests)
+	for at, place := range p.places {
+		if place.decision = p.decide(place.situations, relevant(place, tests, p.Actions), w.names); len(place.situations) == 0 {
+			place.decision.steps = []step{{Unexplored, at}}
+		}
 	}
 	p.Actions = append(p.Actions, Wait)
 	return p
+}
+
+// hasMissed reports whether an action is enabled but was not seen, as happens where its further arguments are picked by chance.
+func (w *watcher) hasMissed(s sighting, steps []step, self *term.Term) bool {
+	return slices.ContainsFunc(w.actions, func(a *machine.Action) bool {
+		if !a.IsGuardWhole || len(a.Parameters) < w.observer.Arity() || w.isOneAction() ||
+			slices.ContainsFunc(steps, func(taken step) bool { return taken.action == w.label(a, self) }) {
+			return false
+		}
+		guard := w.about(a, a.Guard, self)
+		return guard != nil && w.holds(guard, s)
+	})
+}
+
+// about returns a formula of an action as one about the state and the process alone, or nil.
+func (w *watcher) about(a *machine.Action, formula, self *term.Term) *term.Term {
+	if at := w.indexIn(a); at >= 0 {
+		formula = w.outline.Signature.Substitute(formula, a.Parameters[at:at+1], []*term.Term{self})
+	}
+	if variables := term.Variables(formula); len(variables) != 1 || !w.outline.IsState(variables[0]) {
+		return nil
+	}
+	return formula
 }
 
 // relevant returns the tests of the actions that are done at a place, and then those of which is possible.
@@ -148,10 +177,7 @@ func (w *watcher) tests(p *Process, self *term.Term) (tests []test) {
 	}
 	for _, a := range w.actions {
 		for _, atom := range atomsOf(a.Conditions) {
-			if at := w.indexIn(a); at >= 0 {
-				atom = signature.Substitute(atom, a.Parameters[at:at+1], []*term.Term{self})
-			}
-			if variables := term.Variables(atom); len(variables) == 1 && w.outline.IsState(variables[0]) {
+			if atom = w.about(a, atom, self); atom != nil {
 				add(atom, w.label(a, self))
 			}
 		}

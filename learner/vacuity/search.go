@@ -89,7 +89,9 @@ func (s *Search) seek(cases []rewrite.Case) (found rewrite.Case, excluded []int)
 // bounds judges a search that has ruled out so many states of each sample.
 // Its formula, which may be nil, is what was sought.
 func (s *Search) bounds(excluded []int, formula *term.Term) (b Bounds) {
+	tested, missed := 0, 0
 	for i, sample := range s.samples {
+		tested, missed = tested+excluded[i], missed+len(sample.States)-excluded[i]
 		in := Instance{sample.Size, excluded[i], sample.Exhausted && !sample.Cut && excluded[i] == len(sample.States)}
 		switch at := slices.IndexFunc(b.Instances, func(known Instance) bool { return known.Size == in.Size }); {
 		case in.States == 0:
@@ -105,8 +107,8 @@ func (s *Search) bounds(excluded []int, formula *term.Term) (b Bounds) {
 	case s.session.Obstacle() != nil:
 	case exhausted >= 2:
 		b.Firm = !s.picksData(formula) || !s.namesUnreached()
-	default:
-		b.Firm = formula != nil && len(b.Instances) >= 3 && s.hasSettled() && !s.namesUnreached()
+	case formula != nil && !slices.ContainsFunc(term.Variables(formula), s.isStructure):
+		b.Firm = len(b.Instances) >= 3 && 2*missed <= tested && s.hasSettled() && !s.namesUnreached()
 	}
 	return b
 }

@@ -44,9 +44,10 @@ func TestOnlyTheDeadProtocolIsVacuous(t *testing.T) {
 }
 
 func TestLocksComeOutAsTheirTextbookLoops(t *testing.T) {
-	tas := corpusCase(t, "TAS")
+	tas, two := corpusCase(t, "TAS"), corpusCase(t, "2p-mutex")
 	for path, want := range map[string]string{
 		tas.path(tas.Load[0]):            "while true { while not `lock = open` { wait }; enter(I); leave(I) }",
+		two.path(two.Load[0]):            "while true { while not `pc2 = rs` { wait }; enter1; leave1 }",
 		inCorpus("ots/ticket.cafe"):      "while true { draw(T); while not `mine(T) = serving` { wait }; enter(T); release(T) }",
 		inCorpus("ots/ticket-dead.cafe"): "draw(T); while true { wait }",
 	} {

@@ -13,7 +13,7 @@ func (s *System) describe(op *term.Op) *machine.Action {
 	signature, step := s.Module.Signature(), s.anyStep(op)
 	a := &machine.Action{Name: op.Name, Parameters: slices.DeleteFunc(slices.Clone(step.Args), s.IsState)}
 	if guard := s.Guard(step); guard != nil {
-		a.Guard = s.Unfolded(guard)
+		a.Guard, a.IsGuardWhole = s.Unfolded(guard), true
 		a.Conditions = append(a.Conditions, a.Guard)
 	}
 	for _, observer := range s.Observers {
