@@ -23,7 +23,7 @@ type view struct {
 	moves []machine.Move
 	next  []int
 	// isCut is set if some move could not be followed.
-	isCut bool
+	isCut, isInitial bool
 }
 
 // Find returns the processes that some samples show, that with the most actions first.
@@ -31,13 +31,13 @@ type view struct {
 func Find(ctx context.Context, outline *machine.Outline, samples []*study.Sample, spell Speller) (processes []*Process) {
 	var views []view
 	for _, sample := range samples {
-		limit := sample.World.Work() + maxWork
+		initial, limit := sample.World.Initial(), sample.World.Work()+maxWork
 		for _, state := range sample.States[:min(len(sample.States), maxStates)] {
 			if sample.World.Work() > limit || ctx.Err() != nil {
 				break
 			}
 			if !slices.Contains(sample.World.Answers(state), nil) {
-				views = append(views, viewOf(sample.World, state))
+				views = append(views, viewOf(sample.World, state, slices.Contains(initial, state)))
 			}
 		}
 	}
@@ -67,8 +67,8 @@ func Find(ctx context.Context, outline *machine.Outline, samples []*study.Sample
 	return processes
 }
 
-func viewOf(w machine.World, state int) view {
-	v := view{World: w, state: state}
+func viewOf(w machine.World, state int, isInitial bool) view {
+	v := view{World: w, state: state, isInitial: isInitial}
 	for move := range w.Moves(state) {
 		if next, ok := w.Step(state, move); !ok {
 			v.isCut = true

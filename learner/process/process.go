@@ -23,9 +23,11 @@ type Process struct {
 	Name string
 	// Tests and Actions are the words that a program for it may use.
 	Tests, Actions []string
+	// Start names the place that it is taken to start at, if there are several.
+	Start string
 
-	// places has the initial one first.
 	places []*place
+	start  int
 	// The first so many tests are observed. The others stand for free choices among steps.
 	observed int
 	choices  map[step]int
@@ -38,6 +40,8 @@ type place struct {
 	// mayEnd is set if no action names it. Should there be no step either, the process is over and not stuck.
 	mayEnd bool
 }
+
+func (p *place) isStill() bool { return p.decision.then == nil && len(p.decision.steps) == 0 }
 
 // situation is the value of each test, and the steps that were possible.
 type situation struct {

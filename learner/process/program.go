@@ -17,8 +17,8 @@ func (p *Process) Learn(ctx context.Context) (*automata.Learned, error) {
 		names = append(names, p.Tests[test])
 	}
 	logic := automata.NewLogic(ctx, names...)
-	target, err := automata.Tabulate(logic, 0, func(at int, atom automata.Atom) (automata.Outcome, int, error) {
-		if here := p.places[at]; here.mayEnd && here.decision.then == nil && len(here.decision.steps) == 0 {
+	target, err := automata.Tabulate(logic, p.start, func(at int, atom automata.Atom) (automata.Outcome, int, error) {
+		if here := p.places[at]; here.mayEnd && here.isStill() {
 			return automata.Outcome{Accepts: true}, at, nil
 		}
 		s := p.next(at, func(test int) bool { return atom.Holds(slices.Index(used, test)) })
@@ -55,8 +55,8 @@ func (p *Process) Compare(ctx context.Context, program *gkat.Program) (*automata
 	if len(p.Tests)-p.observed > maxChoices {
 		return nil, fmt.Errorf("stopped at the limit of %d free choices", maxChoices)
 	}
-	seen := map[[2]int]bool{{}: true}
-	for todo := []meeting{{}}; len(todo) > 0 && ctx.Err() == nil; todo = todo[1:] {
+	seen := map[[2]int]bool{{p.start, 0}: true}
+	for todo := []meeting{{at: p.start}}; len(todo) > 0 && ctx.Err() == nil; todo = todo[1:] {
 		m := todo[0]
 		for _, atom := range p.atomsAt(m.at) {
 			own := p.next(m.at, atom.Holds)

@@ -9,6 +9,7 @@ import (
 	"lemmata/analysis/machine"
 	"lemmata/analysis/term"
 	"lemmata/learner/automata"
+	"lemmata/learner/study"
 )
 
 // test is a formula about the state and the process, with the actions that read it.
@@ -41,7 +42,7 @@ func (w *watcher) process() *Process {
 		p.Tests = append(p.Tests, "can-"+action)
 	}
 	for _, value := range w.values {
-		isLeft := slices.ContainsFunc(w.actions, func(a *machine.Action) bool { return w.compares(a.Conditions, value) })
+		isLeft := slices.ContainsFunc(w.actions, func(a *machine.Action) bool { return w.compares(required(a.Conditions), value) })
 		p.places = append(p.places, &place{mayEnd: !isLeft})
 	}
 	known := map[string]bool{}
@@ -68,7 +69,22 @@ func (w *watcher) process() *Process {
 		}
 	}
 	p.Actions = append(p.Actions, Wait)
+	w.chooseStart(p)
 	return p
+}
+
+// chooseStart takes the first of the initial places from which there is a step.
+func (w *watcher) chooseStart(p *Process) {
+	var starts []int
+	for _, s := range w.sightings {
+		if s.isInitial {
+			number(&starts, w.placeOf(s.Answers(s.state)[s.question]))
+		}
+	}
+	if len(starts) > 1 {
+		p.start = starts[max(0, slices.IndexFunc(starts, func(at int) bool { return !p.places[at].isStill() }))]
+		p.Start = w.names[p.start]
+	}
 }
 
 // hasMissed reports whether an action is enabled but was not seen, as happens where its further arguments are picked by chance.
@@ -194,6 +210,18 @@ func (w *watcher) tests(p *Process, self *term.Term) (tests []test) {
 		}
 	}
 	return tests
+}
+
+// required returns the atoms that some conditions ask to be true.
+func required(conditions []*term.Term) (atoms []*term.Term) {
+	for _, condition := range conditions {
+		for _, literal := range slices.Concat(study.Cases(condition, true)...) {
+			if literal.Positive {
+				atoms = append(atoms, literal.Atom)
+			}
+		}
+	}
+	return atoms
 }
 
 func atomsOf(formulas []*term.Term) (atoms []*term.Term) {

@@ -38,6 +38,9 @@ func (q *Inquiry) Programs(ctx context.Context, intentions []Intention) (models 
 			model = presenter.Present(learned, automata.Endless)
 		}
 		model.Kind, model.Name = advice.OfProcess, "process "+p.Name
+		if p.Start != "" {
+			model.Notes = append(model.Notes, "it may start at several places, and is shown from "+p.Start)
+		}
 		for _, intention := range intentions {
 			meant, problem := intention.compare(ctx, processes)
 			switch {
