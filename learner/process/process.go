@@ -13,9 +13,12 @@ import (
 	"lemmata/learner/automata"
 )
 
-// Wait is what a process does while none of its actions takes effect. Unexplored
-// stands for what it does at a place where its steps could not be followed.
-const Wait, Unexplored = "wait", "not-explored"
+const (
+	// Wait is what a process does while none of its actions takes effect.
+	Wait = "wait"
+	// Unexplored stands for what it does at a place where its steps could not be followed.
+	Unexplored = "not-explored"
+)
 
 // Process is the control flow of one. It does not change, so goroutines may share it.
 type Process struct {

@@ -47,8 +47,7 @@ func isConsistent(c rewrite.Case) bool {
 func (s *Search) freed(formula *term.Term) *term.Term {
 	signature := s.outline.Signature
 	var observations, variables []*term.Term
-	var free func(*term.Term) *term.Term
-	free = func(t *term.Term) *term.Term {
+	free := func(t *term.Term) *term.Term {
 		if !slices.Contains(s.outline.Observers, t.Op) || slices.ContainsFunc(t.Args, func(arg *term.Term) bool { return s.outline.IsState(arg) && !arg.IsVariable() }) {
 			return nil
 		}

@@ -17,7 +17,13 @@ const showProgram = "lemmata.showProgram"
 
 // modelResult answers lemmata/model.
 type modelResult struct {
-	Models []advice.Model `json:"models"`
+	Models []drawnModel `json:"models"`
+}
+
+type drawnModel struct {
+	advice.Model
+	// DOT is its diagram for Graphviz.
+	DOT string `json:"dot,omitempty"`
 }
 
 // models returns what the model command would, or nil for a document that is not served.
@@ -33,7 +39,13 @@ func (s *server) models(ctx context.Context, document protocol.TextDocumentIdent
 	ctx, end := s.showProgress(ctx, "Drawing")
 	defer end()
 	models, err := report.Models(ctx)
-	return &modelResult{models}, err
+	result := &modelResult{Models: make([]drawnModel, len(models))}
+	for i, model := range models {
+		if result.Models[i].Model = model; model.Diagram != nil {
+			result.Models[i].DOT = model.Diagram.DOT()
+		}
+	}
+	return result, err
 }
 
 // programActions has one if the heading of a transition system is on some lines.

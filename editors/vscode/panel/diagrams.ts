@@ -1,10 +1,24 @@
 // Draws the models of a file: for each its program, its diagram and what else is known.
 
+import { instance, type Viz } from '@viz-js/viz';
+
 import type { Model, ToDiagrams } from '../src/protocol';
 import { element } from './element';
-import { drawGraph } from './graph';
 
-function drawModel({ name, equivalent, witness, program, diagram, notes = [] }: Model): HTMLElement {
+/** Laying out more would take many seconds. */
+const mostEdges = 600;
+
+const graphviz = instance();
+
+function drawGraph(viz: Viz, dot: string, edges: number): SVGElement | string {
+  if (edges > mostEdges) {
+    return `This has more than ${mostEdges} arrows. Draw it with: lemmata model --format dot`;
+  }
+  const font = { fontname: 'Courier,monospace', fontsize: 10 };
+  return viz.renderSVGElement(dot, { graphAttributes: { bgcolor: 'transparent' }, nodeAttributes: { ...font, width: 0.4, height: 0.4 }, edgeAttributes: font });
+}
+
+function drawModel(viz: Viz, { name, equivalent, witness, program, diagram, dot, notes = [] }: Model): HTMLElement {
   return element(
     'section',
     'model',
@@ -12,12 +26,15 @@ function drawModel({ name, equivalent, witness, program, diagram, notes = [] }: 
     equivalent !== undefined && element('p', equivalent ? '' : 'differs', equivalent ? 'The programs are equivalent.' : `Not equivalent: ${witness ?? ''}`),
     ...notes.map((note) => element('p', 'notice', note)),
     program !== undefined && element('pre', '', program),
-    diagram !== undefined && element('figure', '', drawGraph(diagram)),
+    dot !== undefined && element('figure', '', drawGraph(viz, dot, diagram?.edges?.length ?? 0)),
   );
 }
 
 window.addEventListener('message', ({ data }: MessageEvent<ToDiagrams>) => {
-  document.body.replaceChildren(...('notice' in data ? [element('p', 'notice', data.notice)] : data.models.map(drawModel)));
+  void graphviz
+    .then((viz) => ('notice' in data ? [element('p', 'notice', data.notice)] : data.models.map((model) => drawModel(viz, model))))
+    .catch((error: unknown) => [element('p', 'notice', `It could not be drawn: ${String(error)}`)])
+    .then((parts) => document.body.replaceChildren(...parts));
 });
 
 acquireVsCodeApi().postMessage('ready');

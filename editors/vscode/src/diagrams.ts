@@ -59,7 +59,7 @@ export class Diagrams implements Disposable {
       this.asking?.cancel();
       this.panel = undefined;
     });
-    load(panel.webview, this.root, { title: 'Diagrams', style: 'panel/diagrams.css', script: 'out/diagrams.js' });
+    load(panel.webview, this.root, { title: 'Diagrams', style: 'panel/diagrams.css', script: 'out/diagrams.js', webAssembly: true });
     return panel;
   }
 

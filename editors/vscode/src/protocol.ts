@@ -37,14 +37,10 @@ export interface Model {
   equivalent?: boolean;
   witness?: string;
   program?: string;
-  diagram?: Graph;
+  diagram?: { edges?: unknown[] };
+  /** The diagram for Graphviz, with its labels quoted. */
+  dot?: string;
   notes?: string[];
-}
-
-export interface Graph {
-  nodes?: { label: string; initial?: boolean; accepting?: boolean; marked?: boolean }[];
-  /** The ends are indices of nodes. */
-  edges?: { from: number; to: number; label: string; dashed?: boolean }[];
 }
 
 export type ToDiagrams = { notice: string } | { models: Model[] };
