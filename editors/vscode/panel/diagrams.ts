@@ -14,8 +14,8 @@ function drawGraph(viz: Viz, dot: string, edges: number): SVGElement | string {
   if (edges > mostEdges) {
     return `This has more than ${mostEdges} arrows. Draw it with: lemmata model --format dot`;
   }
-  const font = { fontname: 'Courier,monospace', fontsize: 10 };
-  return viz.renderSVGElement(dot, { graphAttributes: { bgcolor: 'transparent' }, nodeAttributes: { ...font, width: 0.4, height: 0.4 }, edgeAttributes: font });
+  const font = { fontname: 'Courier', fontsize: 10 };
+  return viz.renderSVGElement(dot, { graphAttributes: { bgcolor: 'transparent' }, nodeAttributes: font, edgeAttributes: font });
 }
 
 function drawModel(viz: Viz, { name, equivalent, witness, program, diagram, dot, notes = [] }: Model): HTMLElement {
