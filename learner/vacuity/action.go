@@ -60,7 +60,10 @@ func (s *Search) DeadActions() (dead []Dead) {
 	for _, action := range s.outline.Actions {
 		// One that has no guard and changes no state at all is meant to wait, or works on what no observer shows.
 		if s.isMissing(action) && (action.Guard != nil || s.couldAct(action)) {
-			dead = append(dead, s.explain(action))
+			// An obstacle is reported by itself, and may be the whole cause.
+			if d := s.explain(action); d.Unmet != nil || s.session.Obstacle() == nil {
+				dead = append(dead, d)
+			}
 		}
 	}
 	return dead

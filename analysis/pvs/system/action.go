@@ -2,6 +2,7 @@ package system
 
 import (
 	"slices"
+	"strings"
 
 	"lemmata/analysis/machine"
 	"lemmata/analysis/pvs/eval"
@@ -25,30 +26,62 @@ type call struct {
 	settled bool
 }
 
-func (r *actionReader) all(formulas []eval.Node) {
-	for _, formula := range formulas {
-		r.read(formula, call{})
+func (r *actionReader) list(formulas []eval.Node) {
+	calls := r.all(formulas, []call{{}})
+	if r.fuel <= 0 {
+		return // some are missing, and others may have the wrong name
+	}
+	for _, c := range calls {
+		if c.Entry != nil {
+			r.add(c)
+		}
 	}
 }
 
-func (r *actionReader) read(n eval.Node, within call) {
-	if r.fuel--; r.fuel <= 0 || !slices.Contains(eval.Variables(n), r.post) {
-		return
+// all returns the calls that may name a solution of a conjunction, given those that may before it.
+func (r *actionReader) all(formulas []eval.Node, calls []call) []call {
+	for _, formula := range formulas {
+		var after []call
+		for _, before := range calls {
+			for _, c := range r.read(formula, before) {
+				if !slices.ContainsFunc(after, func(known call) bool { return known.Node.Expr == c.Node.Expr && known.settled == c.settled }) {
+					after = append(after, c)
+				}
+			}
+		}
+		calls = after
+	}
+	return calls
+}
+
+func (r *actionReader) read(n eval.Node, within call) (calls []call) {
+	if r.fuel--; r.fuel <= 0 {
+		return nil
 	}
 	switch n = n.Plain(); {
+	case n.Kind == syntax.NameExpr && strings.EqualFold(n.Name.ID, "FALSE"):
+		return nil
+	case n.Connective() == "AND", isBinder(n, "FORALL"), eval.IsCase(n.Expr):
+		return r.all(partsOf(n), []call{within})
+	case n.Connective() == "IMPLIES":
+		return r.read(n.Arg(2), within)
 	case n.Connective() == "OR", isBinder(n, "EXISTS"):
 		within.settled = false
 		fallthrough
-	case n.Connective() == "AND", n.Connective() == "IMPLIES", n.Kind == syntax.Conditional:
-		for _, part := range partsOf(n) {
-			r.read(part, within)
+	case n.Kind == syntax.Conditional, n.Kind == syntax.Cases:
+		for i, part := range partsOf(n) {
+			isCondition := n.Kind == syntax.Conditional && i%2 == 0 && i+1 < len(n.Args) || n.Kind == syntax.Cases && i == 0
+			if !isCondition {
+				calls = append(calls, r.read(part, within)...)
+			}
 		}
-		return
+		return calls
 	case n.Connective() == "=" && !within.settled:
 		for side := 1; side <= 2; side++ {
 			other := n.Arg(3 - side)
-			if body, e, ok := r.ev.Unfold(other); ok && e != nil && !e.IsStandard() && n.Arg(side).Variable() == r.post {
-				within = call{other, e, body, true}
+			if e := r.ev.Definition(other); e != nil && e.Body != nil && !e.IsStandard() && r.isPost(n.Arg(side)) {
+				body, _, _ := r.ev.Unfold(other)
+				return []call{{other, e, body, true}}
 			}
 		}
 	case n.Connective() == "":
@@ -56,19 +89,10 @@ func (r *actionReader) read(n eval.Node, within call) {
 			if _, groups := n.Call(); e != nil && !within.settled && slices.ContainsFunc(slices.Concat(groups...), r.isPost) {
 				within = call{n, e, body, true}
 			}
-			r.read(body, within)
-			return
+			return r.read(body, within)
 		}
 	}
-	// A relation that only lists alternatives is no action itself.
-	if within.Entry != nil && (within.settled || !r.hasActions(within)) {
-		r.add(within)
-	}
-}
-
-// hasActions reports whether a definition has been seen to apply others that are actions.
-func (r *actionReader) hasActions(c call) bool {
-	return slices.ContainsFunc(c.body.Free(), func(name string) bool { return r.Definitions[name] != nil })
+	return []call{within}
 }
 
 func (r *actionReader) isPost(n eval.Node) bool { return n.Variable() == r.post }

@@ -41,7 +41,7 @@ func (s *System) translate(ev *eval.Evaluator) {
 		for _, formula := range step.Formulas {
 			about(step.Given).collect(formula)
 		}
-		(&actionReader{about(step.Given), step.Sought}).all(step.Formulas)
+		(&actionReader{about(step.Given), step.Sought}).list(step.Formulas)
 	}
 }
 
