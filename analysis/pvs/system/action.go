@@ -44,7 +44,7 @@ func (r *actionReader) all(formulas []eval.Node, calls []call) []call {
 		var after []call
 		for _, before := range calls {
 			for _, c := range r.read(formula, before) {
-				if !slices.ContainsFunc(after, func(known call) bool { return known.Node.Expr == c.Node.Expr && known.settled == c.settled }) {
+				if !slices.ContainsFunc(after, func(known call) bool { return known.Expr == c.Expr && known.settled == c.settled }) {
 					after = append(after, c)
 				}
 			}
