@@ -81,7 +81,7 @@ type Intention struct {
 }
 
 // intended matches such a comment, up to a line that is no comment or an empty one.
-var intended = regexp.MustCompile(`(?im)^\x{feff}?[ \t]*(?:--+>?|\*\*+>?|%+)[ \t]*(intended program):([^\r\n]*(?:\r?\n[ \t]*(?:--+>?|\*\*+>?|%+)[ \t]*[^\s*%>|-][^\r\n]*)*)`)
+var intended = regexp.MustCompile(`(?im)(?:^|\r)\x{feff}?[ \t]*(?:--+>?|\*\*+>?|%+)[ \t]*(intended program):([^\r\n]*(?:(?:\r\n?|\n)[ \t]*(?:--+>?|\*\*+>?|%+)[ \t]*[^\s*%>|-][^\r\n]*)*)`)
 
 // Intentions returns those of a file.
 func Intentions(file *source.File) (all []Intention) {
