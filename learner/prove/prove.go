@@ -149,10 +149,6 @@ func (p *Prover) Attempt(property *proof.Lemma, s Strategy) *Attempt {
 // Lemmas counts those that it rests on.
 func (a *Attempt) Lemmas() int { return len(a.needed()) - 1 }
 
-// HasHardlyBegun reports whether its first conjectures took all its work. In such a system,
-// learning from the specification alone would take far longer than going on.
-func (a *Attempt) HasHardlyBegun() bool { return !a.IsComplete && a.work <= 0 && a.Lemmas() <= 2 }
-
 // Better returns the one with the shorter proof or, if neither has one, with more closed near the property.
 func Better(a, b *Attempt) *Attempt {
 	merit := func(a *Attempt) []int {

@@ -94,8 +94,8 @@ type Sample struct {
 	Size    int
 
 	depth Depth
-	// isCostly is set if the work ran out before the states did.
-	isCostly bool
+	// effort is the share of its budget of work that exploring it took.
+	effort float64
 	tables   []*ilp.Table
 }
 
@@ -182,7 +182,7 @@ func (s *Study) sample(ctx context.Context, in instance, seed uint64) *Sample {
 	} else {
 		states := in.states * s.bounds.States
 		sample.Sample = explore.Reach(ctx, w, explore.Bounds{States: states, Work: states * workPerState, Breadth: in.breadth, Seed: seed})
-		sample.Failure, sample.isCostly = w.Obstacle(), w.Work() >= states*workPerState
+		sample.Failure, sample.effort = w.Obstacle(), float64(w.Work())/float64(states*workPerState)
 	}
 	return sample
 }
@@ -235,7 +235,11 @@ func (s Session) Work() (work int) {
 
 // IsCostly reports whether states are so large that learning from the specification alone takes seconds.
 func (s Session) IsCostly() bool {
-	return !slices.ContainsFunc(s.Samples(Broad), func(sample *Sample) bool { return !sample.isCostly })
+	excess := 0.0
+	for _, sample := range s.Samples(Broad) {
+		excess += sample.effort - 0.5
+	}
+	return excess > 0
 }
 
 // Obstacle says what has kept some world from being explored in full, or is nil.

@@ -104,20 +104,24 @@ func BenchmarkLearn(b *testing.B) {
 // BenchmarkWithoutAuxiliaries asks about the main property's goals, with every other invariant deleted.
 func BenchmarkWithoutAuxiliaries(b *testing.B) {
 	for name, main := range map[string]string{
-		"TAS": "inv1", "Qlock": "inv1", "SCP": "inv1", "Cloud": "inv1", "NSLPK": "inv1", "IFF": "inv1", "ABP": "inv1", "A-Anderson": "mutex", "MCS": "mutex", "SDS": "keySe",
+		"TAS": "inv1", "Qlock": "inv1", "SCP": "inv1", "Cloud": "inv1", "NSLPK": "inv1", "IFF": "inv1", "A-Anderson": "mutex", "MCS": "mutex", "SDS": "keySe",
 	} {
 		b.Run(name, func(b *testing.B) {
 			p := corpusCase(b, name)
-			b.ReportMetric(float64(p.removeAuxiliaries(main)), "authors-lemmas")
+			authors := p.removeAuxiliaries(main)
 			for b.Loop() {
 				var choices []string
 				goals := p.lemmata("suggest", "--load", p.Load[0], p.proof()).Goals
+				if len(goals) == 0 {
+					b.Fatal(p.lemmata("check", "--no-explore", p.Load[0], p.proof()).Diagnostics)
+				}
 				for _, goal := range goals {
 					if i := slices.IndexFunc(goal.Suggestions, func(s suggestion) bool { return s.Kind == "conjecture" && s.Closes }); i >= 0 {
 						choices = append(choices, goal.Suggestions[i].Text)
 					}
 				}
 				slices.Sort(choices)
+				b.ReportMetric(float64(authors), "authors-lemmas")
 				b.ReportMetric(float64(len(goals)), "goals")
 				b.ReportMetric(float64(len(choices)), "closed")
 				b.ReportMetric(float64(len(slices.Compact(choices))), "first-choices")

@@ -31,9 +31,7 @@ func (s *subject) search(ctx context.Context, d *dossier, property *proof.Lemma)
 	}
 	isCostly := false
 	d.Hold(ctx, func(session study.Session) { isCostly = session.IsCostly() })
-	generalised := d.attempt(ctx, s.settings(), property, nil, prove.Generalising)
-	isCostly = isCostly || generalised.HasHardlyBegun()
-	if best = prove.Better(best, generalised); isCostly && !best.IsComplete {
+	if try(prove.Generalising); isCostly && !best.IsComplete {
 		try(prove.Thorough)
 	}
 	if best.IsComplete && (best.Lemmas() <= fewLemmas || isCostly) || d.Lesson(d.claim(property)).Run(ctx) != nil {
