@@ -8,8 +8,8 @@ package source
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // Span is the half-open range of bytes [Start, End).
@@ -36,6 +36,9 @@ type File struct {
 	Text string
 
 	lineStarts []int
+	// milestones spare counting a long line from its start for each place in it.
+	milestones     []count
+	milestonesOnce sync.Once
 }
 
 // NewFile indexes text. A line ends with LF, CRLF or a lone CR.
@@ -56,7 +59,7 @@ func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
 func (f *File) Line(offset int) int { return sort.SearchInts(f.lineStarts, offset+1) }
 
 // Column returns the number, from 1, of the character at offset within its line.
-func (f *File) Column(offset int) int { return utf8.RuneCountInString(f.before(offset)) + 1 }
+func (f *File) Column(offset int) int { return f.countInLine(offset).runes + 1 }
 
 // LineSpan returns a line, counted from 1, without its line end. A line past
 // the last is the empty span at the end of the file.
@@ -106,11 +109,45 @@ type UTF16 struct{ Line, Unit int }
 
 // UTF16 converts an offset.
 func (f *File) UTF16(offset int) UTF16 {
-	place := UTF16{Line: f.Line(offset) - 1}
-	for _, r := range f.before(offset) {
-		place.Unit += utf16.RuneLen(r)
+	return UTF16{Line: f.Line(offset) - 1, Unit: f.countInLine(offset).units}
+}
+
+// count is the length of a text in three measures.
+type count struct{ bytes, runes, units int }
+
+// stride is how many characters lie between two milestones.
+const stride = 256
+
+func (c count) plus(text string) count {
+	for _, r := range text {
+		c.runes, c.units = c.runes+1, c.units+utf16.RuneLen(r)
 	}
-	return place
+	c.bytes += len(text)
+	return c
+}
+
+// countInLine measures what precedes offset on its line.
+func (f *File) countInLine(offset int) count {
+	before := f.before(offset)
+	if len(before) <= 2*stride {
+		return count{}.plus(before)
+	}
+	start, end := f.countTo(offset-len(before)), f.countTo(offset)
+	return count{len(before), end.runes - start.runes, end.units - start.units}
+}
+
+func (f *File) countTo(offset int) count {
+	f.milestonesOnce.Do(func() {
+		var c count
+		for at, r := range f.Text {
+			if c.bytes = at; c.runes%stride == 0 {
+				f.milestones = append(f.milestones, c)
+			}
+			c.runes, c.units = c.runes+1, c.units+utf16.RuneLen(r)
+		}
+	})
+	last := f.milestones[sort.Search(len(f.milestones), func(i int) bool { return f.milestones[i].bytes > offset })-1]
+	return last.plus(f.Text[last.bytes:offset])
 }
 
 // Offset converts an editor's place. A place past the end of its line means

@@ -66,7 +66,7 @@ func TestAnEditChangesOnlyItsOwnBytes(t *testing.T) {
 		before, _ := os.Stat(path)
 		file, err := source.Read(path)
 		if err == nil {
-			err = source.Write(file.Apply([]source.Edit{file.Insert(0, "x\n")}))
+			err = file.Save([]source.Edit{file.Insert(0, "x\n")})
 		}
 		got, _ := os.ReadFile(path)
 		if after, _ := os.Stat(path); err != nil || string(got) != c.after || after.Mode() != before.Mode() {

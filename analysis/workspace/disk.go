@@ -62,6 +62,9 @@ func (s *Snapshot) source(path string) (*source.File, error) {
 			file = source.NewFile(path, s.unsavedByRealPath()[saved.real].Text)
 		}
 	}
+	if len(file.Text) > source.MaxFileSize && s.Unsaved(path) != nil {
+		return nil, source.TooLarge(path, source.MaxFileSize)
+	}
 	s.basis.texts[path] = file
 	return file, nil
 }

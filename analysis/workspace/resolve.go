@@ -64,7 +64,7 @@ func (s *Snapshot) resolve(file *syntax.File, node syntax.Node) uses {
 		}
 		u.library[name.Text], u.keys = used.definition, append(u.keys, used.key)
 		u.trouble = cmp.Or(u.trouble, used.trouble)
-		u.commentLike = slices.Concat(u.commentLike, used.commentLike, at.file.CommentLike)
+		u.commentLike = slices.Compact(slices.Sorted(slices.Values(slices.Concat(u.commentLike, used.commentLike, at.file.CommentLike))))
 	}
 	return u
 }
@@ -157,7 +157,7 @@ func (s *Snapshot) Library(file *syntax.File, item syntax.Node) module.Library {
 // where the interpreter would: above that offset, then in the files that were
 // read before. Most proof files load nothing, so it then searches nearby.
 func (s *Snapshot) find(file *syntax.File, offset int, name string) place {
-	if at := s.declaredIn(file, offset, name, nil); at.node != nil {
+	if at := s.declaredIn(file, offset, name, map[*syntax.File]bool{}); at.node != nil {
 		return at
 	}
 	query := [2]string{file.Source.Path, name}
@@ -172,11 +172,12 @@ func (s *Snapshot) find(file *syntax.File, offset int, name string) place {
 }
 
 // declaredIn returns the last declaration of name above offset, in file or in
-// what that reads. reading holds the files on the way here.
-func (s *Snapshot) declaredIn(file *syntax.File, offset int, name string, reading []*syntax.File) place {
-	if slices.Contains(reading, file) {
+// what that reads. seen holds the files that have been entered.
+func (s *Snapshot) declaredIn(file *syntax.File, offset int, name string, seen map[*syntax.File]bool) place {
+	if seen[file] {
 		return place{}
 	}
+	seen[file] = true
 	for _, item := range slices.Backward(file.Outline) {
 		if item.Span().Start >= offset {
 			continue
@@ -186,7 +187,7 @@ func (s *Snapshot) declaredIn(file *syntax.File, offset int, name string, readin
 		}
 		if input, ok := item.(*syntax.Input); ok {
 			if read := s.input(file, input); read != nil {
-				if at := s.declaredIn(read, math.MaxInt, name, append(reading, file)); at.node != nil {
+				if at := s.declaredIn(read, math.MaxInt, name, seen); at.node != nil {
 					return at
 				}
 			}
@@ -245,7 +246,7 @@ func (s *Snapshot) parseAll(paths []string) (files []*syntax.File) {
 
 func (s *Snapshot) declaredBefore(path, name string) place {
 	for _, file := range slices.Backward(s.readBefore(path)) {
-		if at := s.declaredIn(file, math.MaxInt, name, nil); at.node != nil {
+		if at := s.declaredIn(file, math.MaxInt, name, map[*syntax.File]bool{}); at.node != nil {
 			return at
 		}
 	}

@@ -102,7 +102,7 @@ func (s *Snapshot) readSettings(folder string) (read Settings, err error) {
 	if err != nil {
 		return read, err
 	}
-	err = toml.NewDecoder(strings.NewReader(file.Text)).DisallowUnknownFields().Decode(&read)
+	err = toml.NewDecoder(strings.NewReader(strings.ToValidUTF8(file.Text, "?"))).DisallowUnknownFields().Decode(&read)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		err = UnknownSetting(strings.Join(unknown.Errors[0].Key(), "."))
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {

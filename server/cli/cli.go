@@ -75,7 +75,11 @@ func fileCommand(use, short string, run func(context.Context, *invocation) error
 		if err := in.open(ctx, args); err != nil {
 			return err
 		}
-		return run(ctx, in)
+		err := run(ctx, in)
+		if len(in.unreadable) > 0 && errors.Is(err, errFindings) {
+			err = nil // the worse status wins
+		}
+		return errors.Join(append(in.unreadable, err)...)
 	})
 }
 

@@ -1,11 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,8 @@ type invocation struct {
 	files   []*advice.Report
 	// given has each file's path as the user wrote it, by its absolute path.
 	given map[string]string
+	// unreadable has an error for each input that has been left out.
+	unreadable []error
 }
 
 func newInvocation(ctx context.Context, command *cobra.Command, f flags) (*invocation, error) {
@@ -46,8 +49,10 @@ func (in *invocation) open(ctx context.Context, args []string) error {
 	var paths []string
 	for _, arg := range args {
 		found, isFolder, err := expand(arg)
-		if err != nil {
+		if len(found) == 0 {
 			return err
+		} else if err != nil {
+			in.unreadable = append(in.unreadable, err)
 		}
 		if isFolder {
 			in.options.Roots = append(in.options.Roots, in.absolute(arg))
@@ -77,7 +82,18 @@ func (in *invocation) open(ctx context.Context, args []string) error {
 			failures[i] = err
 		}
 	})
-	return cmp.Or(failures...)
+	for i, failure := range failures {
+		// The files that are named may depend on each other, and a folder may hold anything.
+		if failure != nil && slices.Contains(args, in.given[paths[i]]) {
+			return failure
+		} else if failure != nil {
+			in.unreadable = append(in.unreadable, failure)
+		}
+	}
+	if in.files = slices.DeleteFunc(in.files, func(report *advice.Report) bool { return report == nil }); len(in.files) == 0 {
+		return errors.Join(in.unreadable...)
+	}
+	return nil
 }
 
 // expand returns the files that an argument stands for.

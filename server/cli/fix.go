@@ -59,7 +59,7 @@ func fix(ctx context.Context, in *invocation, write bool) error {
 		edited, path := file.Apply(edits), in.show(file.Path)
 		report.Diff += udiff.Unified(path, path, file.Text, edited.Text)
 		if write {
-			if err := source.Write(edited); err != nil {
+			if err := file.Save(edits); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -139,9 +140,10 @@ func readInput(in *invocation, path string) (string, error) {
 	if path == "-" {
 		data, err := io.ReadAll(io.LimitReader(in.InOrStdin(), source.MaxFileSize+1))
 		if len(data) > source.MaxFileSize {
-			err = fmt.Errorf("standard input is larger than the limit of %d MB", source.MaxFileSize>>20)
+			return "", source.TooLarge("standard input", source.MaxFileSize)
 		}
-		return string(data), err
+		text, malformed := source.Decode(data)
+		return text, cmp.Or(err, malformed)
 	}
 	file, err := source.Read(path)
 	if err != nil {

@@ -9,11 +9,14 @@
 package lsp
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -23,24 +26,43 @@ import (
 
 // Serve talks to one editor until it says exit or goes away. It returns an
 // error unless the editor asked for shutdown first.
-func Serve(ctx context.Context, stream io.ReadWriteCloser, version string, log *zap.Logger) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(Codec{}))
+func Serve(ctx context.Context, transport io.ReadWriteCloser, version string, log *zap.Logger) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	conn := jsonrpc2.NewConn(&stream{jsonrpc2.NewStream(transport), bufio.NewReader(transport), cancel}, jsonrpc2.WithCodec(Codec{}))
 	s := newServer(ctx, protocol.ClientDispatcher(conn), version, log)
 	conn.Go(ctx, s.handler())
+	var err error
 	select {
 	case <-s.exited:
-	case <-ctx.Done():
+	case <-ctx.Done(): // without waiting for requests whose answers nobody would read
+		err = context.Cause(ctx)
 	case <-conn.Done():
-		if err := conn.Err(); err != nil {
-			return err
-		}
+		err = conn.Err()
+	}
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
+		return err
 	}
 	if phase(s.phase.Load()) != shutDown {
 		return errors.New("the editor did not ask for shutdown")
 	}
 	return nil
+}
+
+// endWith ends the server when the editor's process ends, though another may keep
+// the connection open. From inside a container that process cannot be seen.
+func (s *server) endWith(pid int) {
+	editor, err := os.FindProcess(pid)
+	isGone := func() bool { return errors.Is(editor.Signal(syscall.Signal(0)), os.ErrProcessDone) }
+	if pid <= 0 || err != nil || isGone() {
+		return
+	}
+	s.inBackground(func() {
+		for tick := time.Tick(500 * time.Millisecond); !isGone() && s.ctx.Err() == nil; {
+			<-tick
+		}
+		s.exit()
+	})
 }
 
 // Codec makes a connection use the protocol package's JSON.

@@ -17,6 +17,7 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 		s.update(focus{uri: item.URI}, func(st *state) {
 			st.documents[item.URI] = document{source.NewFile(path, item.Text), item.URI, item.Version, source.Real(path)}
 		})
+		s.noticeDeletion(s.view().documents[item.URI])
 	}
 	return nil
 }
@@ -42,6 +43,7 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 }
 
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
+	s.saved.Delete(params.TextDocument.URI)
 	s.update(focus{}, func(st *state) { delete(st.documents, params.TextDocument.URI) })
 	return nil
 }
@@ -53,6 +55,21 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {
-	s.update(focus{}, nil)
+	s.diskChanged()
 	return nil
+}
+
+func (s *server) diskChanged() {
+	for _, d := range s.update(focus{}, nil).documents {
+		s.noticeDeletion(d)
+	}
+}
+
+// noticeDeletion tells the user, once, if a document has had a file and has none now.
+func (s *server) noticeDeletion(d document) {
+	if source.StampOf(d.Path) != (source.Stamp{}) {
+		s.saved.Store(d.uri, true)
+	} else if _, had := s.saved.LoadAndDelete(d.uri); had {
+		s.tell(protocol.MessageTypeInfo, filepath.Base(d.Path)+" has been deleted: the editor's text is used until it is closed.")
+	}
 }

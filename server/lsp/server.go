@@ -43,6 +43,8 @@ type server struct {
 	cancels sync.Map
 	// proving has the theorems that are being proved.
 	proving sync.Map
+	// saved has the URIs of the open documents that were last seen to have a file.
+	saved   sync.Map
 	serial  atomic.Int64 // numbers offers and tokens
 	pulling sync.Mutex
 
@@ -64,7 +66,7 @@ func newServer(ctx context.Context, client protocol.Client, version string, log 
 		current:   &view{state: state{documents: map[uri.URI]document{}}, cancel: func() {}},
 	}
 	s.tasks = tasks{server: s, jobs: map[any]*job{}, declined: map[any]bool{}}
-	s.watcher = newWatcher(ctx, log, func() { s.update(focus{}, nil) })
+	s.watcher = newWatcher(ctx, log, s.diskChanged)
 	s.workspace = workspace.NewWatched(s.watcher.add)
 	s.checker = languages.New(ctx, cache.Open(), func(message string) { s.tell(protocol.MessageTypeInfo, message) })
 	s.exit = sync.OnceFunc(func() { close(s.exited) })
@@ -94,6 +96,7 @@ func (s *server) admit(method string) error {
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.can = abilitiesOf(params.Capabilities)
 	s.phase.Store(int32(running))
+	s.endWith(int(orZero(params.ProcessID)))
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // a client without workspace folders sends nothing else
 		folders = append(folders, protocol.WorkspaceFolder{URI: *root})

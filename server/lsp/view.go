@@ -87,7 +87,11 @@ func (s *server) startCheck(v *view, d document) *check {
 		ctx, end := s.showProgress(v.ctx, "Checking "+filepath.Base(d.Path))
 		defer end()
 		// If the user stops it, what has not been reached is undecided.
-		if report, _ := s.checker.Check(ctx, v.snapshot, d.Path); v.ctx.Err() == nil {
+		report, err := s.checker.Check(ctx, v.snapshot, d.Path)
+		if report == nil && ctx.Err() == nil {
+			report = &advice.Report{File: d.File, Diagnostics: []source.Diagnostic{*source.Warningf(source.Span{}, source.Undecided, "not checked: %v", err)}}
+		}
+		if v.ctx.Err() == nil {
 			c.report = report
 		}
 	})

@@ -2,7 +2,6 @@ package mixfix
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"lemmata/analysis/term"
@@ -65,20 +64,10 @@ func groupingOf(op *term.Op) term.Grouping {
 
 // fitFromRight is fit for an infix operator, trying the last split first.
 func (p *parser) fitFromRight(form []string, i, j int, stop func([][]reading) bool) {
-	for _, k := range slices.Backward(slices.Collect(p.splits(form[1], i, j))) {
-		if p.fit(form[1:], k, j, nil, func(right [][]reading) bool { return stop([][]reading{p.readings(i, k), right[0]}) }) {
+	for _, split := range slices.Backward(p.splits(form[1], i, j)) {
+		k := split.at
+		if p.work > maxWork || p.fit(form[1:], k, j, nil, func(right [][]reading) bool { return stop([][]reading{p.readings(i, k), right[0]}) }) {
 			return
-		}
-	}
-}
-
-// splits yields where an argument that starts at i can end, if next follows it.
-func (p *parser) splits(next string, i, j int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for k := p.after[i]; k < j && p.work <= maxWork; k = p.after[k] {
-			if (p.tokens[k].Text == next || next == term.Hole && p.edges[k].starts && p.edges[k-1].ends) && !yield(k) {
-				return
-			}
 		}
 	}
 }
@@ -89,9 +78,9 @@ func (p *parser) candidates(i, j int) (ops []*term.Op) {
 			ops = append(ops, op)
 		}
 	}
-	for k := p.after[i]; k < j; k = p.after[k] {
+	for _, k := range p.firstInfixes(i, j) {
 		for _, op := range p.ops[k] {
-			if op.Form[0] == term.Hole && !slices.Contains(ops, op) {
+			if opensWithHole(op) && !slices.Contains(ops, op) {
 				ops = append(ops, op)
 			}
 		}
@@ -105,13 +94,23 @@ func (p *parser) fit(form []string, i, j int, args [][]reading, stop func([][]re
 	switch {
 	case len(form) == 0 || i >= j:
 		return len(form) == 0 && i == j && stop(args)
+	case form[len(form)-1] != term.Hole && form[len(form)-1] != p.tokens[j-1].Text:
+		return false
 	case form[0] != term.Hole:
 		return p.tokens[i].Text == form[0] && p.fit(form[1:], i+1, j, args, stop)
 	case len(form) == 1:
 		last := p.readings(i, j)
 		return len(last) > 0 && stop(append(args, last))
 	}
-	for k := range p.splits(form[1], i, j) {
+	splits := p.splits(form[1], i, j)
+	if !slices.Contains(form[1:], term.Hole) { // the last argument ends just before the closing keywords
+		splits = splits[max(0, len(splits)-len(form)):]
+	}
+	for _, split := range splits {
+		k := split.at
+		if p.work > maxWork {
+			break
+		}
 		if arg := p.readings(i, k); len(arg) > 0 && p.fit(form[1:], k, j, append(args, arg), stop) {
 			return true
 		}

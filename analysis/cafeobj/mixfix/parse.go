@@ -1,7 +1,6 @@
 package mixfix
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -51,16 +50,26 @@ func ParseEquation(scope Scope, e *syntax.Equation) (left, right, condition *ter
 // parseCondition reads /\ as `and`, unless it is an operator.
 func parseCondition(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) (*term.Term, *source.Diagnostic) {
 	signature := scope.Signature()
-	at := tokens.Index(`/\`)
-	if at <= 0 || at == len(tokens)-1 || signature.IsKeyword(`/\`) {
-		return parseOne(scope, tokens, inline, signature.Bool())
+	var parts []*term.Term
+	for len(tokens) > 0 {
+		at := tokens.Index(`/\`)
+		if at <= 0 || at == len(tokens)-1 || signature.IsKeyword(`/\`) {
+			at = len(tokens)
+		}
+		part, problem := parseOne(scope, tokens[:at], inline, signature.Bool())
+		if len(parts) == maxDepth {
+			problem = source.Errorf(tokens.Span(), source.Syntax, "a condition may have %d parts at most", maxDepth)
+		}
+		if problem != nil {
+			return nil, problem
+		}
+		parts, tokens = append(parts, part), tokens[min(at+1, len(tokens)):]
 	}
-	first, problem := parseOne(scope, tokens[:at], inline, signature.Bool())
-	rest, later := parseCondition(scope, tokens[at+1:], inline)
-	if problem = cmp.Or(problem, later); problem != nil {
-		return nil, problem
+	condition := parts[len(parts)-1]
+	for _, part := range slices.Backward(parts[:len(parts)-1]) {
+		condition = signature.Formula(term.And, part, condition)
 	}
-	return signature.Formula(term.And, first, rest), nil
+	return condition, nil
 }
 
 // inlineVariables finds each X:Sort, and maps both that word and X to it.
@@ -108,6 +117,8 @@ func allReadings(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term
 	}
 	readings := p.readings(0, len(tokens))
 	switch {
+	case p.tooDeep:
+		return nil, source.Errorf(tokens.Span(), source.Syntax, "operators may nest %d deep at most, and so a list may have as many items", maxDepth)
 	case p.work > maxWork:
 		return nil, source.Errorf(tokens.Span(), source.Syntax, "this term has too many possible readings: add parentheses")
 	case len(readings) == 0:

@@ -27,6 +27,7 @@ type Scope interface {
 // Limits on one term.
 const (
 	MaxNesting = 10_000    // of parentheses
+	maxDepth   = 50_000    // of operators, which is also the length of a list
 	maxWork    = 2_000_000 // runs of tokens looked at
 )
 
@@ -63,7 +64,10 @@ type parser struct {
 	edges      []edge
 	juxtaposed []*term.Op
 	memo       map[[2]int][]reading
-	work       int
+	index
+	work, depth int
+	// tooDeep is set if the work was given up at maxDepth.
+	tooDeep bool
 }
 
 // edge says whether a token can be the first of a term, and the last.
@@ -81,12 +85,14 @@ func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) 
 	p := &parser{
 		scope: scope, signature: scope.Signature(), tokens: tokens, inline: inline,
 		after: make([]int, len(tokens)), ops: make([][]*term.Op, len(tokens)), words: make([][]reading, len(tokens)),
-		edges: make([]edge, len(tokens)),
+		edges: make([]edge, len(tokens)), index: index{level: make([]int, len(tokens))},
 	}
 	p.juxtaposed = p.signature.WithKeyword("")
 	var open []int
 	for i, t := range tokens {
-		p.after[i] = i + 1
+		if p.after[i] = i + 1; len(open) > 0 {
+			p.level[i] = open[len(open)-1] + 1
+		}
 		switch {
 		case t.Text == "(" && len(open) == MaxNesting:
 			return nil, source.Errorf(t.Span(), source.Syntax, "parentheses may nest %d deep at most", MaxNesting)
@@ -105,6 +111,7 @@ func newParser(scope Scope, tokens syntax.Tokens, inline map[string]*term.Term) 
 	if len(open) > 0 {
 		return nil, source.Errorf(tokens[open[0]].Span(), source.Syntax, "this `(` is never closed")
 	}
+	p.buildIndex()
 	return p, nil
 }
 
@@ -122,11 +129,16 @@ func (p *parser) readings(i, j int) []reading {
 	if known, ok := p.memo[[2]int{i, j}]; ok {
 		return known
 	}
+	if p.depth == maxDepth {
+		p.tooDeep, p.work = true, maxWork+1
+		return nil
+	}
+	p.depth++
 	found := p.enclosed(i, j)
 	if !isWellSorted(found) || p.tokens[i].Text != "(" {
 		found = p.mixfix(found, i, j)
 	}
-	if p.memo == nil {
+	if p.depth--; p.memo == nil {
 		p.memo = map[[2]int][]reading{}
 	}
 	p.memo[[2]int{i, j}] = found

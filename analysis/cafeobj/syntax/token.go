@@ -97,6 +97,8 @@ type lexer struct {
 	// naming is set between the word op and the colon on the same line, and
 	// inTerm between the word that opens an equation or a command and its period.
 	naming, inTerm bool
+	// unclosed is set once a block comment has had no end, as then no later one has.
+	unclosed bool
 }
 
 func (l *lexer) run() {
@@ -147,10 +149,11 @@ func (l *lexer) wordAt(at int) string {
 // commentAt returns the length of the comment that word opens, or 0.
 func (l *lexer) commentAt(at int, word string, startsLine bool) int {
 	rest := l.text[at:]
-	if strings.HasPrefix(word, "#|") {
+	if strings.HasPrefix(word, "#|") && !l.unclosed {
 		if end := strings.Index(rest[2:], "|#"); end >= 0 {
 			return end + 4
 		}
+		l.unclosed = true
 	}
 	switch {
 	case !opensLikeComment(word):

@@ -2,7 +2,6 @@ package index
 
 import (
 	"crypto/sha256"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -20,27 +19,11 @@ import (
 // maxSavedSize is the size, in bytes, above which a .prf file is not read.
 const maxSavedSize = 256 << 20
 
-var errTooLarge = errors.New("it is larger than the limit of 256 MB")
-
 // SavedPath returns the path of the .prf file that belongs to a .pvs file.
 func SavedPath(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) + ".prf" }
 
 // ReadSavedText returns the text of a .prf file, which may be far larger than any source.
-func ReadSavedText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	size := source.StampOf(path).Size
-	if size > maxSavedSize {
-		return "", &fs.PathError{Op: "read", Path: path, Err: errTooLarge}
-	}
-	var text strings.Builder
-	text.Grow(int(size))
-	_, err = io.Copy(&text, file)
-	return text.String(), err
-}
+func ReadSavedText(path string) (string, error) { return source.ReadText(path, maxSavedSize) }
 
 // file is a record with the text that it was made from.
 type file struct {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"lemmata/analysis/source"
 )
 
 // PreludeFiles are those of PVS's lib folder whose theories are always visible.
@@ -115,8 +117,8 @@ func editorSettings(folder string) (all []vscodeSettings) {
 	}
 	for _, path := range paths {
 		var settings vscodeSettings
-		text, _ := os.ReadFile(path)
-		if plain, err := hujson.Standardize(text); err == nil && json.Unmarshal(plain, &settings) == nil {
+		text, _ := source.ReadText(path, source.MaxFileSize)
+		if plain, err := hujson.Standardize([]byte(text)); err == nil && json.Unmarshal(plain, &settings) == nil {
 			all = append(all, settings)
 		}
 	}
@@ -145,9 +147,9 @@ var sublibraryKey = regexp.MustCompile(`(?m)^\s*sublibdirs\s*:([^#\n]*)`)
 
 // sublibraries returns the folders that a root's .pvslib adds to the path.
 func sublibraries(root string) (folders []string) {
-	text, _ := os.ReadFile(filepath.Join(root, ".pvslib"))
-	if match := sublibraryKey.FindSubmatch(text); match != nil {
-		for name := range strings.FieldsSeq(strings.ReplaceAll(string(match[1]), ":", " ")) {
+	text, _ := source.ReadText(filepath.Join(root, ".pvslib"), source.MaxFileSize)
+	if match := sublibraryKey.FindStringSubmatch(text); match != nil {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(match[1], ":", " ")) {
 			folders = append(folders, filepath.Join(root, name))
 		}
 	}

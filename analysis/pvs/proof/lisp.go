@@ -6,6 +6,7 @@
 package proof
 
 import (
+	"fmt"
 	"strings"
 
 	"lemmata/analysis/source"
@@ -99,13 +100,22 @@ func (r *reader) peek() byte {
 	return text[at]
 }
 
+// skipTo moves to the next of some characters, or to the end.
+func (r *reader) skipTo(characters string) {
+	if length := strings.IndexAny(r.text[r.at:], characters); length >= 0 {
+		r.at += length
+	} else {
+		r.at = len(r.text)
+	}
+}
+
 // open enters the list that comes next, if one does.
 func (r *reader) open() bool {
 	if r.peek() != '(' {
 		return false
 	}
 	if r.depth++; r.depth > maxNesting {
-		r.fail(r.at, "parentheses nest too deeply")
+		r.fail(r.at, fmt.Sprintf("parentheses may nest %d deep at most", maxNesting))
 		return false
 	}
 	r.at++

@@ -76,7 +76,7 @@ func (r *reader) script() *Script {
 		script.Names, script.Offsets, r.at = append(script.Names, parts[1]), append(script.Offsets, r.at), r.at+len(parts[0])
 	}
 	if script.Names == nil {
-		r.at += strings.IndexByte(r.text[r.at:]+" ", ' ')
+		r.skipTo(" \t")
 		return nil
 	}
 	for r.peek() != 0 {

@@ -27,7 +27,7 @@ func ReadSaved(text string) (entries []Saved, err error) {
 	for r.peek() != 0 {
 		start := r.at
 		if r.peek() == ';' {
-			r.at += strings.IndexByte(text[r.at:]+"\n", '\n')
+			r.skipTo("\r\n")
 			continue
 		}
 		if !r.open() {

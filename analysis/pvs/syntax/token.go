@@ -84,7 +84,7 @@ func setOf(words string) map[string]string {
 // lex drops comments, and ends the tokens with one for the end of the text.
 func lex(text string) []token {
 	tokens := make([]token, 0, len(text)/4+1)
-	startsLine := true
+	startsLine, unclosed := true, false
 	for at := len(text) - len(strings.TrimPrefix(text, "\ufeff")); at < len(text); {
 		switch text[at] {
 		case '\n', '\r':
@@ -99,7 +99,11 @@ func lex(text string) []token {
 				at = len(text)
 			}
 		default:
-			class, word, length := scan(text[at:])
+			class, word, length := stray, `"`, 1
+			if !unclosed || text[at] != '"' { // if one string has no end, no later one has
+				class, word, length = scan(text[at:])
+			}
+			unclosed = unclosed || class == stray && word == `"`
 			tokens = append(tokens, token{word, int32(at), int32(at + length), class, startsLine})
 			at, startsLine = at+length, false
 		}
