@@ -84,3 +84,13 @@ func TestAHugeFileIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPlacesInALongLine(t *testing.T) {
+	const piece = "a🙂é\xff"
+	file := source.NewFile("f", "é\n"+strings.Repeat(piece, 1000))
+	for n := range 1001 {
+		if at := 3 + n*len(piece); file.Column(at) != 4*n+1 || file.UTF16(at) != (source.UTF16{Line: 1, Unit: 5 * n}) {
+			t.Fatalf("piece %d is at %d and %v", n, file.Column(at), file.UTF16(at))
+		}
+	}
+}

@@ -44,6 +44,8 @@ type uses struct {
 	commentLike []string
 	// cycles holds the references that lead back to the declaration.
 	cycles []syntax.Token
+	// awaited holds the declarations that were still being elaborated when it reached them.
+	awaited []*entry
 }
 
 // resolve elaborates all that node refers to from a place in file.
@@ -58,8 +60,11 @@ func (s *Snapshot) resolve(file *syntax.File, node syntax.Node) uses {
 			continue
 		}
 		used := s.entry(at)
-		if used.elaborated == nil {
+		// Every member of a cycle lacks the next, whichever was reached first.
+		awaited := slices.DeleteFunc(append(slices.Clone(used.awaited), used), func(e *entry) bool { return e.elaborated != nil })
+		if len(awaited) > 0 {
 			u.cycles = append(u.cycles, name)
+			u.awaited = append(slices.DeleteFunc(u.awaited, func(e *entry) bool { return slices.Contains(awaited, e) }), awaited...)
 			continue
 		}
 		u.library[name.Text], u.keys = used.definition, append(u.keys, used.key)

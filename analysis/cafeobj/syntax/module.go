@@ -104,10 +104,15 @@ func (p *parser) importOf(start int) *Import {
 	return &Import{Extent: p.extentFrom(start), Module: module}
 }
 
-func (p *parser) moduleExpr() ModuleExpr {
-	if p.depth++; p.depth > maxNesting {
+func (p *parser) checkNesting(depth int) {
+	if depth > maxNesting {
 		p.fail(p.peek().Span(), "module expressions may nest %d deep at most", maxNesting)
 	}
+}
+
+func (p *parser) moduleExpr() ModuleExpr {
+	p.depth++
+	p.checkNesting(p.depth)
 	start := p.at
 	parts := []ModuleExpr{p.moduleTerm()}
 	for p.accept("+") {
@@ -129,7 +134,8 @@ func (p *parser) moduleTerm() ModuleExpr {
 	} else {
 		expr = &ModuleName{p.finalName("a module name")}
 	}
-	for {
+	for depth := p.depth; ; depth++ {
+		p.checkNesting(depth)
 		switch {
 		case p.accept("("):
 			arguments := p.arguments()

@@ -60,6 +60,9 @@ type Document struct {
 	Scripts     []*proof.Script
 	Formulas    []*Formula
 	Diagnostics []source.Diagnostic
+
+	// blamedSaved is set once a diagnostic says that the .prf file cannot be read.
+	blamedSaved bool
 }
 
 // Formula is one that needs a proof.
@@ -118,9 +121,12 @@ func (d *Document) judge(f *Formula, saved *Saved) {
 		f.Closed, f.Undecided = false, true
 	case f.Closed:
 	case saved.err != nil && f.Saved == nil:
-		f.Undecided = true
-		name := filepath.Base(index.SavedPath(d.Syntax.Source.Path))
-		d.Diagnostics = append(d.Diagnostics, *source.Warningf(f.NameSpan, source.Undecided, "undecided: %s may have its proof, but cannot be read: %v", name, saved.err))
+		if f.Undecided = true; !d.blamedSaved {
+			name := filepath.Base(index.SavedPath(d.Syntax.Source.Path))
+			d.Diagnostics = append(d.Diagnostics, *source.Warningf(f.NameSpan, source.Undecided,
+				"undecided: %s may have its proof, and those of the formulas below, but cannot be read: %v", name, saved.err))
+		}
+		d.blamedSaved = true
 	default:
 		for _, goal := range f.Goals() {
 			message := "open goal: " + f.Name + " has no finished proof"

@@ -17,6 +17,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"lemmata/analysis/pvs/document"
 	"lemmata/analysis/pvs/index"
 	"lemmata/analysis/pvs/install"
 	"lemmata/analysis/pvs/syntax"
@@ -42,6 +43,7 @@ type Advisor struct {
 	documents *lru.Cache[string, *opened]
 	// trees has the files that machines import.
 	trees    *lru.Cache[string, *syntax.File]
+	imports  *document.Imports
 	subjects *lru.Cache[workspace.Key, []*subject]
 	// latest is the only linking that is kept, since each holds on to its catalogue.
 	latest     atomic.Pointer[linking]
@@ -52,7 +54,7 @@ type Advisor struct {
 // with what the user should hear, once each.
 func New(ctx context.Context, store *cache.Store, tell func(string)) *Advisor {
 	return &Advisor{
-		ctx: ctx, loader: index.NewLoader(store), tell: tell,
+		ctx: ctx, loader: index.NewLoader(store), tell: tell, imports: document.NewImports(),
 		holdings: workspace.NewCache[string, *holding](2), documents: workspace.NewCache[string, *opened](16),
 		trees: workspace.NewCache[string, *syntax.File](128), subjects: workspace.NewCache[workspace.Key, []*subject](4),
 	}

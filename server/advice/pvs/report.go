@@ -91,7 +91,7 @@ func (a *Advisor) Check(snapshot *workspace.Snapshot, path string) (*advice.Repo
 	}
 	settings, badSettings := snapshot.Settings(path)
 	o := a.open(snapshot, file, settings.Libraries)
-	report := &advice.Report{File: file, Diagnostics: slices.Clone(o.Diagnostics)}
+	report := &advice.Report{File: file, Diagnostics: append(a.imports.Cycles(snapshot, o.Syntax), o.Diagnostics...)}
 	if badSettings != nil {
 		report.Diagnostics = append(report.Diagnostics, *source.Errorf(file.LineSpan(1), source.Syntax, "%v", badSettings))
 	}
