@@ -92,7 +92,7 @@ func (s *sitting) ask(method, path string, at protocol.Position) {
 		"range": protocol.Range{Start: at, End: at}, "context": map[string]any{"diagnostics": []any{}, "triggerKind": 2, "includeDeclaration": true},
 		"newName": "renamed", "query": "mut", "sequent": "  |-------\n{1} dist(a!1, b!1) >= 0\n", "wait": false,
 	}, &result)
-	if err != nil && !slices.Contains([]jsonrpc2.Code{protocol.CodeRequestCancelled, protocol.CodeContentModified, protocol.CodeRequestFailed}, codeOf(err)) {
+	if err != nil && !slices.Contains([]jsonrpc2.Code{protocol.CodeRequestCancelled, protocol.CodeContentModified, jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed)}, codeOf(err)) {
 		s.t.Errorf("%s at %s:%v: %v", method, path, at, err)
 	}
 }
