@@ -157,15 +157,20 @@ func (l *linker) suggestModule(d *source.Diagnostic) {
 func (l *linker) expression(file *syntax.File, expr syntax.ModuleExpr) *entry {
 	e := &entry{uses: l.resolve(file, expr)}
 	e.key = keyOf([]string{file.Source.Slice(expr.Span())}, e.keys...)
-	if _, isName := expr.(*syntax.ModuleName); !isName {
-		// A name is no work, and must give the very module that its declaration does.
-		e.elaborated, _ = l.workspace.definitions.Get(e.key)
-	}
-	if e.elaborated == nil {
+	evaluate := func() *elaborated {
 		m, diagnostics := module.Evaluate(expr, e.library)
-		e.elaborated = &elaborated{m, source.Shifted(diagnostics, -expr.Span().Start)}
+		return &elaborated{m, source.Shifted(diagnostics, -expr.Span().Start)}
+	}
+	if _, isName := expr.(*syntax.ModuleName); isName {
+		// A name is no work, and must give the very module that its declaration does.
+		e.elaborated = evaluate()
+		return e
+	}
+	if e.elaborated, _ = l.workspace.definitions.Get(e.key); e.elaborated == nil {
+		e.elaborated = evaluate()
 		l.workspace.definitions.Add(e.key, e.elaborated)
 	}
+	l.workspace.used(lineage{file.Source.Path, file.Source.Slice(expr.Span()), l.trial}, e.key)
 	return e
 }
 

@@ -97,6 +97,7 @@ func (s *Snapshot) entry(at place) *entry {
 		}
 	}
 	e.elaborated = result
+	s.workspace.used(lineage{file.Path, nameOf(at.node), s.trial}, e.key)
 	for _, d := range slices.Concat(at.file.Diagnostics, source.Shifted(result.diagnostics, span.Start)) {
 		if e.trouble == "" && d.Severity == source.Error && d.Span.Touches(span) {
 			e.trouble = fmt.Sprintf("%s:%d: %s", filepath.Base(file.Path), file.Line(d.Span.Start), d.Message)
@@ -201,15 +202,18 @@ func (s *Snapshot) declaredIn(file *syntax.File, offset int, name string, seen m
 	return place{}
 }
 
-func declares(item syntax.Node, name string) bool {
+// nameOf returns the name of a module or a view, and "" for any other item.
+func nameOf(item syntax.Node) string {
 	switch decl := item.(type) {
 	case *syntax.Module:
-		return decl.Name.Text == name
+		return decl.Name.Text
 	case *syntax.View:
-		return decl.Name.Text == name
+		return decl.Name.Text
 	}
-	return false
+	return ""
 }
+
+func declares(item syntax.Node, name string) bool { return name != "" && nameOf(item) == name }
 
 // input returns the file that a command reads, or nil. The interpreter starts
 // from its working folder, which is most likely the file's or one above it.

@@ -60,7 +60,7 @@ func TestFindingTheSpecification(t *testing.T) {
 		"files that read each other": {files: map[string]string{"proofs/a.cafe": "in p\n" + specification("found"), "proofs/p.cafe": "in a\nin p\n" + proof}, want: "found"},
 		"modules that import each other": {files: map[string]string{
 			"proofs/s.cafe": "mod SPEC { pr(MINE) }", "proofs/p.cafe": "mod MINE { pr(SPEC) }\n" + proof,
-		}, want: "because of an error at s.cafe:1"},
+		}, want: "`SPEC` imports this module in turn"},
 		"an error in it": {files: map[string]string{"proofs/s.cafe": "mod SPEC {\n op x : -> Nowhere\n}"}, want: "because of an error at s.cafe:2: no sort `Nowhere`"},
 		"an operator that looks like a comment": {files: map[string]string{
 			"proofs/s.cafe": "mod SPEC { pr(NAT) op _**_ : Nat Nat -> Nat . eq N:Nat ** 2 = N * N . }", "proofs/p.cafe": "open SPEC .\n red 7 ** 2 .\nclose",

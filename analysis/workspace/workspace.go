@@ -47,6 +47,7 @@ type Workspace struct {
 	files       *lru.Cache[string, savedFile]
 	trees       *lru.Cache[string, *syntax.File]
 	definitions *lru.Cache[Key, *elaborated]
+	versions    versions
 	theories    *lru.Cache[*module.Module, func() *audit.Theory]
 	auditor     *audit.Auditor
 	// These have spans from the start of the module or the script.
@@ -63,16 +64,18 @@ func New() *Workspace { return NewWatched(func(string, bool) {}) }
 
 // NewWatched returns one for files that change.
 func NewWatched(watch Watcher) *Workspace {
-	return &Workspace{
+	w := &Workspace{
 		watch:       watch,
 		files:       NewCache[string, savedFile](2 * maxSearched),
 		trees:       NewCache[string, *syntax.File](2 * maxSearched),
-		definitions: NewCache[Key, *elaborated](1 << 10),
+		versions:    versions{recent: NewCache[lineage, []Key](1 << 11), forgotten: map[*module.Module]bool{}},
 		theories:    NewCache[*module.Module, func() *audit.Theory](1 << 8),
 		auditor:     audit.NewAuditor(),
 		inspections: NewCache[*module.Module, []source.Diagnostic](1 << 10),
 		results:     NewCache[Key, result](1 << 14),
 	}
+	w.definitions, _ = lru.NewWithEvict(1<<10, w.forget) // the size is positive
+	return w
 }
 
 // NewCache returns a cache of the entries used last. The size is positive.
@@ -102,6 +105,8 @@ type Snapshot struct {
 	options           Options
 	unsaved           map[string]*source.File
 	unsavedByRealPath func() map[string]*source.File
+	// trial is set if it has edits that the user has not made.
+	trial bool
 
 	// The lock guards these tables, which fill on demand. Reduction runs outside it.
 	lock      sync.Mutex
@@ -131,7 +136,7 @@ func (w *Workspace) Snapshot(options Options, unsaved ...*source.File) *Snapshot
 // With returns a later state, with more unsaved files.
 func (s *Snapshot) With(unsaved ...*source.File) *Snapshot {
 	next := &Snapshot{
-		workspace: s.workspace, options: s.options, unsaved: map[string]*source.File{},
+		workspace: s.workspace, options: s.options, trial: s.trial, unsaved: map[string]*source.File{},
 		basis: Basis{map[string]*source.File{}, map[string]source.Stamp{}},
 		trees: map[string]parsed{}, listings: map[listing][]string{}, settings: map[string]folderSettings{},
 		found: map[[2]string]place{}, entries: map[syntax.Node]*entry{}, documents: map[string]*Document{},
@@ -157,7 +162,9 @@ func (s *Snapshot) Apply(edits []source.Edit) *Snapshot {
 	for i, file := range files {
 		files[i] = file.Apply(edits)
 	}
-	return s.With(files...)
+	next := s.With(files...)
+	next.trial = true
+	return next
 }
 
 // Syntax returns the parsed CafeOBJ file at an absolute path.

@@ -13,12 +13,18 @@ func markdown(text string) *protocol.MarkupContent {
 	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 }
 
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$!#:@]")
+// markup matches what means something anywhere, and what does at the start of a line. Its last character is escaped.
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$!#:@]|^[-+=]|^\\d+[.)]|(?i:www)\\.")
 
 // asText returns Markdown that shows a text as it is, on one line.
 func asText(text string) string {
-	return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+	return markup.ReplaceAllStringFunc(strings.Join(strings.Fields(text), " "), func(match string) string {
+		return match[:len(match)-1] + `\` + match[len(match)-1:]
+	})
 }
+
+// asNotice returns a text in which VS Code's notifications find no link. They know no other markup, and no escapes.
+func asNotice(text string) string { return strings.ReplaceAll(text, "](", "] (") }
 
 // asCode returns a block in the language of a file, which no line of the code can close.
 func asCode(path, code string) string {

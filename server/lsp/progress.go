@@ -48,7 +48,7 @@ func (s *server) follow(ctx context.Context, token protocol.String, title string
 		shown = max(shown, uint32(100*done/(expected+1)))
 		return new(shown)
 	}
-	send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true), Percentage: percentage()})
+	send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: asNotice(title), Cancellable: new(true), Percentage: percentage()})
 	for {
 		select {
 		case <-ctx.Done():

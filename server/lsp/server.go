@@ -74,7 +74,7 @@ func newServer(ctx context.Context, client protocol.Client, version string, log 
 }
 
 func (s *server) tell(kind protocol.MessageType, message string) {
-	if err := s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: kind, Message: message}); err != nil {
+	if err := s.client.ShowMessage(s.ctx, &protocol.ShowMessageParams{Type: kind, Message: asNotice(message)}); err != nil {
 		s.log.Warn(message, zap.Error(err))
 	}
 }

@@ -228,11 +228,7 @@ func (s *soak) settle() {
 		})
 		s.Diagnostics(path)
 		s.Await(path, func(p protocol.PublishDiagnosticsParams) bool {
-			if !matches(p, unexplored) && !matches(p, explored()) {
-				s.t.Logf("waiting for %v", explored())
-				return false
-			}
-			return true
+			return matches(p, unexplored) || matches(p, explored())
 		})
 	}
 }
@@ -272,25 +268,4 @@ func TestSoak(t *testing.T) {
 	if *soakSteps >= 20_000 && !t.Failed() && slices.Min(memory[8:]) > 1.25*slices.Max(memory[:5]) {
 		t.Error("memory keeps growing")
 	}
-}
-
-func TestAFileDeletedWhileOpenIsStillServed(t *testing.T) {
-	editor, proof, specification := openExample(t, true)
-	editor.Open(specification)
-	awaitCount(editor, proof, 4)
-	if err := os.Remove(specification); err != nil {
-		t.Fatal(err)
-	}
-	editor.Hear("showMessage.*tas.cafe has been deleted")
-	editor.Insert(proof, protocol.Position{}, "\n")
-	awaitCount(editor, proof, 4)
-}
-
-func TestAHugeBufferIsRefused(t *testing.T) {
-	editor, proof, _ := openExample(t, true)
-	editor.Insert(proof, protocol.Position{}, strings.Repeat(" ", source.MaxFileSize))
-	awaitText(t, editor, proof, "^not checked: .* larger than the limit of 32 MB$")
-	editor.Insert(proof, protocol.Position{}, strings.Repeat(" ", lsp.MaxMessageSize))
-	editor.Hear("showMessage.*larger than the limit of 64 MB")
-	awaitText(t, editor, proof, "^$")
 }

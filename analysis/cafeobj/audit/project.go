@@ -119,7 +119,7 @@ type Auditor struct {
 
 // NewAuditor returns one that remembers nothing yet.
 func NewAuditor() *Auditor {
-	cache, _ := lru.New[[sha256.Size]byte, *covered](1 << 10) // the size is positive
+	cache, _ := lru.New[[sha256.Size]byte, *covered](1 << 8) // the size is positive; each entry holds on to a module
 	return &Auditor{cache}
 }
 
