@@ -56,7 +56,12 @@ func (s *Signature) Ops() iter.Seq[*Op] {
 	if s.parent == nil {
 		return slices.Values(s.ops)
 	}
-	return slices.Values(append(slices.Collect(s.parent.Ops()), s.ops...))
+	var layers [][]*Op
+	for ; s != nil; s = s.parent {
+		layers = append(layers, s.ops)
+	}
+	slices.Reverse(layers)
+	return slices.Values(slices.Concat(layers...))
 }
 
 // WithKeyword returns the operators whose first keyword is word, newest

@@ -86,6 +86,11 @@ func TestALongListIsRead(t *testing.T) {
 	}
 }
 
+func TestAGoalWithALongListGetsAdvice(t *testing.T) {
+	files := map[string]string{"a.cafe": reduction("op _,_ : E L -> L", nested("e , ", "nil", "", 10_000))}
+	expectOnce(t, capped(t, files, "lemmata suggest a.cafe"), "p reduces to", "^status 0")
+}
+
 func TestTroubleWithFilesGivesOneMessage(t *testing.T) {
 	good := map[string]string{"good.pvs": theory("l: LEMMA TRUE\nm: LEMMA FALSE")}
 	const served = `^\d goals: 0 closed, 2 open`

@@ -12,7 +12,7 @@ import (
 // index finds a word in a run of tokens without going through the run, which
 // would make a long list take quadratic time.
 type index struct {
-	// level names, for each token, the parentheses that it is directly in.
+	// level is, for each token, the first one in the parentheses that it is directly in.
 	level []int
 	// marks is sorted.
 	marks []mark
@@ -40,8 +40,13 @@ func (p *parser) buildIndex() {
 	p.marks, p.infixes = make([]mark, 0, len(p.tokens)), map[int][]string{}
 	for i, t := range p.tokens {
 		level := p.level[i]
-		p.marks = append(p.marks, mark{level, t.Text, i})
-		if i > 0 && t.Text != term.Hole && p.edges[i].starts && p.edges[i-1].ends {
+		if i == level { // no argument ends before the first token of a level
+			continue
+		}
+		if t.Text == "," || p.signature.IsKeyword(t.Text) {
+			p.marks = append(p.marks, mark{level, t.Text, i})
+		}
+		if t.Text != term.Hole && p.edges[i].starts && p.edges[i-1].ends {
 			p.marks = append(p.marks, mark{level, term.Hole, i})
 		}
 		if slices.ContainsFunc(p.ops[i], opensWithHole) && !slices.Contains(p.infixes[level], t.Text) {

@@ -27,7 +27,9 @@ func (g *Goal) material(residue *term.Term) *material {
 	m := &material{goal: g, seen: map[*term.Term]bool{}, spelling: map[*term.Term]*term.Term{}}
 	store := g.reducer.Store
 	for sub := range g.Conclusion.Subterms() {
-		m.addValue(store.Share(sub))
+		if !isHuge(sub) {
+			m.addValue(store.Share(sub))
+		}
 	}
 	m.add(residue)
 	for _, e := range slices.Backward(g.Assumptions) {
@@ -49,13 +51,20 @@ func (m *material) add(t *term.Term) {
 	}
 }
 
+// isHuge reports whether a term is too large to be a lemma's argument, without going through all of it.
+func isHuge(t *term.Term) bool {
+	const maxArgument = 200
+	size := 0
+	return t.Contains(func(*term.Term) bool { size++; return size > maxArgument })
+}
+
 // addValue returns the normal form of t, or nil if t is no fit argument.
 func (m *material) addValue(t *term.Term) *term.Term {
 	g := m.goal
 	unfit := func(sub *term.Term) bool {
 		return sub.IsVariable() || sub.Op == term.Decision || sub.Is(term.If) || g.System.IsState(sub) && (g.State == nil || sub.Op != g.State.Op)
 	}
-	if g.System.IsState(t) || t.Sort == g.Signature.Bool() && len(t.Args) > 0 || t.Contains(unfit) {
+	if g.System.IsState(t) || t.Sort == g.Signature.Bool() && len(t.Args) > 0 || isHuge(t) || t.Contains(unfit) {
 		return nil
 	}
 	value, err := g.reducer.Reduce(t)
