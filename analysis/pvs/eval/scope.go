@@ -64,6 +64,8 @@ type Entry struct {
 	Env *Env
 	// datatype is what a constructor, recogniser or accessor belongs to.
 	datatype *Entry
+	// imported returns the instance that an importing names, or nil. All that reach it share that.
+	imported func() *Scope
 }
 
 // NewScope returns a theory of a file. It reads the imports only when it needs them.
@@ -72,14 +74,19 @@ func NewScope(file *syntax.File, theory *syntax.Theory, find Finder) *Scope {
 }
 
 func (s *Scope) list() *Scope {
-	s.byName, s.imports = map[string][]*Entry{}, sync.OnceValue(s.reach)
+	s.byName, s.imports = make(map[string][]*Entry, len(s.Theory.Decls)/2), sync.OnceValue(s.reach)
 	var datatype *Entry
+	entries, envs := make([]Entry, len(s.Theory.Decls)), make([]Env, len(s.Theory.Decls))
 	for position, decl := range s.Theory.Decls {
-		e := &Entry{Decl: decl, Scope: s, position: position}
-		if e.Env = (&Env{home: e}); decl.Constructors != nil {
+		e := &entries[position]
+		*e = Entry{Decl: decl, Scope: s, position: position, Env: &envs[position]}
+		if e.Env.home = e; decl.Constructors != nil {
 			datatype = e
 		} else if decl.Generated != "" {
 			e.datatype = datatype
+		}
+		if decl.Kind == syntax.Importing {
+			e.imported = sync.OnceValue(e.instantiate)
 		}
 		if s.Entries = append(s.Entries, e); decl.Kind == syntax.TypeDecl || decl.Kind == syntax.Constant || decl.Kind == syntax.Variable {
 			s.byName[decl.Name] = append(s.byName[decl.Name], e)
@@ -109,15 +116,21 @@ func (s *Scope) reach() (all []imported) {
 			if from == s {
 				after = e.position
 			}
-			if found := from.theoryNamed(e.Import.ID); found != nil && (!seen[found.Theory] || len(e.Import.Actuals) > 0) {
-				seen[found.Theory] = true
-				all = append(all, imported{found.instance(e.Import.Actuals, e), after})
-				follow(all[len(all)-1].Scope, after)
+			if found := e.imported(); found != nil && (!seen[found.Theory] || len(e.Import.Actuals) > 0) {
+				seen[found.Theory], all = true, append(all, imported{found, after})
+				follow(found, after)
 			}
 		}
 	}
 	follow(s, 0)
 	return all
+}
+
+func (e *Entry) instantiate() *Scope {
+	if found := e.Scope.theoryNamed(e.Import.ID); found != nil {
+		return found.instance(e.Import.Actuals, e)
+	}
+	return nil
 }
 
 func (s *Scope) theoryNamed(name string) *Scope {
@@ -182,12 +195,17 @@ func (e *Entry) VariableNamed(name string) *Entry {
 
 // candidates returns the declarations of one kind that a name may mean here, nearest first.
 func (e *Entry) candidates(name *syntax.Name, kind syntax.DeclKind) (found []*Entry) {
+	var instantiated []*syntax.Theory
 	add := func(s *Scope, before int) {
 		if name.Library != "" || name.Theory != "" && name.Theory != s.Theory.Name && name.Theory != s.Theory.Name+"_adt" && !s.standard {
 			return
 		}
 		if len(name.Actuals) > 0 && len(s.byName[name.ID]) > 0 && s != e.Scope {
-			s = s.instance(name.Actuals, e)
+			// A theory may be imported many times over, and the actuals make each the same.
+			if slices.Contains(instantiated, s.Theory) {
+				return
+			}
+			instantiated, s = append(instantiated, s.Theory), s.instance(name.Actuals, e)
 		}
 		for _, other := range slices.Backward(s.byName[name.ID]) {
 			same := func(known *Entry) bool { return known.Decl == other.Decl && (s.generic || len(name.Actuals) > 0) }
