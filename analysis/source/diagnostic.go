@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // Severity says how much a diagnostic matters. The values are those of LSP.
@@ -93,9 +94,10 @@ func Shifted(diagnostics []Diagnostic, delta int) []Diagnostic {
 	return moved
 }
 
-// Excerpt puts text on one line of at most limit characters, for a message.
+// Excerpt puts text on one line of at most limit characters, for a message. No
+// control character is left for a terminal to obey.
 func Excerpt(text string, limit int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
+	line := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 	if len(line) > limit {
 		return string(line[:limit-1]) + "…"
 	}
