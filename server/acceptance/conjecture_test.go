@@ -75,7 +75,7 @@ func TestConjecturesReplaceTheAuxiliaryInvariants(t *testing.T) {
 	}{
 		"TAS":   {2, "pc(S,I) = cs implies lock(S) = close"},
 		"Qlock": {2, "pc(S,I) = cs implies top(queue(S)) = I"},
-		"SCP":   {4, "ac(S) = compl(sb(S)) implies rb(S) = ac(S)"},
+		"SCP":   {4, "ac(S) = E implies sb(S) = E or rb(S) = E"},
 		"Cloud": {2, "statusp(S,I) = gotval implies tmp(S,I) = valc(S)"},
 	} {
 		t.Run(name, func(t *testing.T) {

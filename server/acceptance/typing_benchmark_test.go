@@ -43,7 +43,7 @@ func (t *typist) ask(method string, at protocol.Position) {
 func (t *typist) session(keystroke func(n int) (complete protocol.Position), names []protocol.Position) {
 	dice := rand.New(rand.NewPCG(1, 1))
 	for n := 0; t.b.Loop(); {
-		for range 40 {
+		for range 80 {
 			var complete protocol.Position
 			t.time("keystroke", func() {
 				complete = keystroke(n)

@@ -18,7 +18,7 @@ import (
 
 var hover = advice.Options{Selector: selectors.Best, Top: 5, Explain: true}
 
-// patienceForWitness is how long a hover waits for the states to be explored.
+// patienceForWitness is how long a hover on a declaration waits for the states to be explored.
 const patienceForWitness = time.Second
 
 // Hover shows the declaration of a name and how far it has been proved, for an invariant
@@ -42,7 +42,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 		return nil, err
 	}
 	if use != nil && report.Witness != nil && use.Symbols[0].Kind != symbol.Variable {
-		sections = append(sections, s.witness(ctx, report.Witness(use.Symbols[0].Name))...)
+		sections = append(sections, s.witness(ctx, report.Witness(use.Symbols[0].Name), use.Declares(r.File()))...)
 	}
 	at := spanAt(r.File(), params.Position)
 	if goal := report.GoalAt(at); goal != nil && goal.Status == advice.Open && goal.Span.Touches(at) {
@@ -61,14 +61,16 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 }
 
 // witness returns a section with its trace, if that is found soon. The search goes on for the next time.
-func (s *server) witness(ctx context.Context, w *advice.Witness) []string {
+func (s *server) witness(ctx context.Context, w *advice.Witness, waits bool) []string {
 	if w == nil {
 		return nil
 	}
-	select {
-	case <-s.tasks.start(w.Search, false):
-	case <-time.After(patienceForWitness):
-	case <-ctx.Done():
+	if done := s.tasks.start(w.Search, false); waits {
+		select {
+		case <-done:
+		case <-time.After(patienceForWitness):
+		case <-ctx.Done():
+		}
 	}
 	summary, trace, found := strings.Cut(w.Text(), "\n")
 	if !found {

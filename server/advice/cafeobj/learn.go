@@ -17,19 +17,19 @@ type lesson struct {
 	found []*conjecture
 }
 
-// learn takes the invariants that deny a goal's stuck case, and the listed ones that close it.
+// learn takes the invariants that deny a goal's stuck case or, if there are none, the listed
+// ones that close it. The list takes many times as long.
 func (d *dossier) learn(ctx context.Context, goal *proof.Goal) ([]*conjecture, error) {
 	shared, cases, err := goal.Examples()
 	if err != nil {
 		return nil, err
 	}
-	l, wantsList := lesson{goal: goal}, false
+	l := lesson{goal: goal}
 	err = d.With(ctx, study.Deep, func(s study.Session) {
 		l.Denier = s.Denier()
 		l.deny(shared, cases)
-		wantsList = len(l.found) == 0 || !s.IsCostly()
 	})
-	if err != nil || !wantsList || d.Lesson(nil).Run(ctx) != nil {
+	if err != nil || len(l.found) > 0 || d.Lesson(nil).Run(ctx) != nil {
 		return l.found, ctx.Err()
 	}
 	err = d.With(ctx, study.Deep, func(s study.Session) {
