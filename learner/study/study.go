@@ -96,7 +96,7 @@ type Sample struct {
 	depth Depth
 	// effort is the share of its budget of work that exploring it took.
 	effort float64
-	tables   []*ilp.Table
+	tables []*ilp.Table
 }
 
 // New returns a study that has explored nothing yet.
