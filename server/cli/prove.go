@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -38,7 +37,6 @@ func (f *proveFlags) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(300)) // the worlds keep nearly all that they allocate
 	working, end := in.showProgress(ctx, "Proving")
 	proof, err := subject.Prove(working, f.property, !f.noLemmas)
 	if end(); err == nil {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"io"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
@@ -11,10 +9,6 @@ import (
 
 	"lemmata/server/lsp"
 )
-
-// servingMemory is where the garbage collector starts to work harder. A server
-// lives for days beside an editor. It may still take more, if it needs to.
-const servingMemory = 450 << 20
 
 // stdio joins the two directions of the standard streams.
 type stdio struct {
@@ -30,9 +24,6 @@ func serveCommand(stdin io.ReadCloser, stdout io.Writer) *cobra.Command {
 			level := zap.WarnLevel
 			if verbose {
 				level = zap.DebugLevel
-			}
-			if os.Getenv("GOMEMLIMIT") == "" {
-				debug.SetMemoryLimit(servingMemory)
 			}
 			encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 			log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(command.ErrOrStderr())), level))

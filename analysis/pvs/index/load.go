@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -16,10 +15,6 @@ import (
 	"lemmata/analysis/workspace/parallel"
 	"lemmata/analysis/workspace/progress"
 )
-
-// loadingMemory is where the garbage collector starts to work harder during a
-// load. A cold one holds every syntax tree, and would take twice that much.
-const loadingMemory = 360 << 20
 
 const manyFiles = 200
 
@@ -42,8 +37,6 @@ func NewLoader(store *cache.Store) *Loader {
 func (l *Loader) Load(ctx context.Context, places install.Places, more ...string) (*Index, error) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), loadingMemory)))
-	defer debug.SetGCPercent(debug.SetGCPercent(400)) // below that, nearly all that it allocates stays
 	x := &Index{places: places, folders: map[string]*folder{}}
 	for _, root := range places.Roots {
 		x.order = append(x.order, FoldersBelow(root)...)
