@@ -71,6 +71,8 @@ type linker struct {
 	// The context of reductions outside passages.
 	selected *entry
 	lets     []syntax.Node
+	// opened has the modules of the latest run of passages, by their expressions.
+	opened map[string]*entry
 }
 
 func (s *Snapshot) link(file *syntax.File) *linker {
@@ -78,8 +80,11 @@ func (s *Snapshot) link(file *syntax.File) *linker {
 	if err := s.settingsFor(file.Source.Path).err; err != nil {
 		l.report(*source.Errorf(file.Source.LineSpan(1), source.Syntax, "%v", err))
 	}
-	l.selected = l.inheritedSelection(file)
+	l.selected, l.opened = l.inheritedSelection(file), map[string]*entry{}
 	for i, item := range file.Items {
+		if !isPassage(item) {
+			clear(l.opened) // it may declare one anew
+		}
 		context := l.selected
 		switch node := item.(type) {
 		case *syntax.Module, *syntax.View:
@@ -92,7 +97,11 @@ func (s *Snapshot) link(file *syntax.File) *linker {
 			l.lets = append(l.lets, node)
 		case *syntax.Passage:
 			if context = nil; node.Module != nil {
-				context = l.expression(file, node.Module)
+				text := file.Source.Slice(node.Module.Span())
+				if l.opened[text] == nil {
+					l.opened[text] = l.expression(file, node.Module)
+				}
+				context = l.opened[text]
 				l.note(context, node.Module.Span())
 			}
 			l.addScript(node, node.Span(), context, proof.Script{Body: node.Body, Passage: node})

@@ -69,7 +69,9 @@ func (s *Snapshot) resolve(file *syntax.File, node syntax.Node) uses {
 		}
 		u.library[name.Text], u.keys = used.definition, append(u.keys, used.key)
 		u.trouble = cmp.Or(u.trouble, used.trouble)
-		u.commentLike = slices.Compact(slices.Sorted(slices.Values(slices.Concat(u.commentLike, used.commentLike, at.file.CommentLike))))
+		u.commentLike = slices.Concat(u.commentLike, used.commentLike, at.file.CommentLike)
+		slices.Sort(u.commentLike)
+		u.commentLike = slices.Compact(u.commentLike)
 	}
 	return u
 }

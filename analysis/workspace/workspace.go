@@ -11,7 +11,6 @@ package workspace
 import (
 	"context"
 	"crypto/sha256"
-	"io"
 	"maps"
 	"sync"
 
@@ -29,15 +28,14 @@ import (
 type Key [sha256.Size]byte
 
 func keyOf(texts []string, dependencies ...Key) Key {
-	hash := sha256.New()
+	data := make([]byte, 0, 4096) // most passages fit, and then it stays on the stack
 	for _, text := range texts {
-		_, _ = io.WriteString(hash, text) // writing to a hash cannot fail
-		hash.Write([]byte{0})
+		data = append(append(data, text...), 0)
 	}
 	for _, dependency := range dependencies {
-		hash.Write(dependency[:])
+		data = append(data, dependency[:]...)
 	}
-	return Key(hash.Sum(nil))
+	return sha256.Sum256(data)
 }
 
 // Workspace holds the caches. Goroutines may share it.

@@ -38,11 +38,11 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if err != nil {
 		return nil, err
 	}
-	span := spanOf(r.File, params.Range)
+	span, invoked := spanOf(r.File, params.Range), params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic
 	var suggestions []advice.Suggestion
 	var mended []source.Diagnostic // one for each suggestion
 	if goal := report.GoalAt(span); goal != nil && goal.Status == advice.Open {
-		if suggestions, err = s.advise(ctx, goal, menu, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic); err != nil {
+		if suggestions, err = s.advise(ctx, goal, menu, invoked); err != nil {
 			return nil, err
 		}
 		suggestions = slices.DeleteFunc(suggestions, func(s advice.Suggestion) bool { return len(s.Edits) == 0 })
@@ -54,26 +54,29 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	suggestions, mended = append(suggestions, fixes...), append(mended, others...)
 
 	// VS Code sorts by kind, diagnostics and preference. With those alike, and
-	// the first preferred, it keeps our order; the numbers show it elsewhere.
-	var actions []protocol.CommandOrCodeAction
-	for i, action := range s.offer(r.view, suggestions) {
+	// the first preferred, it keeps our order.
+	actions := s.menuOf(r.view, suggestions, ranked)
+	for i, action := range actions {
+		action := action.(*protocol.CodeAction)
+		action.Diagnostics, action.IsPreferred = []protocol.Diagnostic{toProtocol(r.File, mended[i])}, new(i == 0 && (suggestions[i].Closes || !ranked))
+	}
+	additions := s.menuOf(r.view, s.additions(ctx, report, span, invoked), true)
+	return slices.Concat(actions, additions, proveActions(r.uri, report, span), programActions(report, span, params.TextDocument)), ctx.Err()
+}
+
+// menuOf returns the actions of some suggestions that have edits. Numbers show
+// the ranking in an editor that sorts them anew.
+func (s *server) menuOf(v *view, suggestions []advice.Suggestion, ranked bool) (actions []protocol.CommandOrCodeAction) {
+	for i, action := range s.offer(v, suggestions) {
 		if ranked {
 			action.Title = fmt.Sprintf("%d. %s", i+1, action.Title)
 		}
-		action.Diagnostics, action.IsPreferred = []protocol.Diagnostic{toProtocol(r.File, mended[i])}, new(i == 0 && (suggestions[i].Closes || !ranked))
 		if !s.can.resolvesEdits {
-			action.Edit = s.workspaceEdit(r.view, suggestions[i].Edits)
+			action.Edit = s.workspaceEdit(v, suggestions[i].Edits)
 		}
 		actions = append(actions, action)
 	}
-	additions := s.additions(ctx, report, span, params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic)
-	for i, action := range s.offer(r.view, additions) {
-		if action.Title = fmt.Sprintf("%d. %s", i+1, action.Title); !s.can.resolvesEdits {
-			action.Edit = s.workspaceEdit(r.view, additions[i].Edits)
-		}
-		actions = append(actions, action)
-	}
-	return slices.Concat(actions, proveActions(r.uri, report, span), programActions(report, span, params.TextDocument)), ctx.Err()
+	return actions
 }
 
 // additions returns the invariants for a module whose heading is on some lines. They are

@@ -52,6 +52,7 @@ type analysis struct {
 	overruled ots.Sorts
 	// store makes equal conditions the same pointer.
 	store              *term.Store
+	shared             map[*term.Term]*term.Term
 	names              map[string]string
 	splittable         map[*term.Sort]bool
 	branches, unfolded int
@@ -81,7 +82,8 @@ func newAnalysis(ctx context.Context, theory *Theory, overruled ots.Sorts) *anal
 	signature := theory.Module.Signature()
 	return &analysis{
 		ctx: ctx, theory: theory, signature: signature, overruled: overruled,
-		store: term.NewStore(signature), names: map[string]string{}, splittable: map[*term.Sort]bool{},
+		store: term.NewStore(signature), shared: map[*term.Term]*term.Term{},
+		names: map[string]string{}, splittable: map[*term.Sort]bool{},
 	}
 }
 
@@ -125,7 +127,16 @@ func (a *analysis) prepared(g goal) goal {
 
 // same reports whether two goals without witnesses are about one atom.
 func (a *analysis) same(g, other goal) bool {
-	return !other.open && g.Atom.Op == other.Atom.Op && a.store.Share(g.Atom) == a.store.Share(other.Atom)
+	return !other.open && g.Atom.Op == other.Atom.Op && a.share(g.Atom) == a.share(other.Atom)
+}
+
+func (a *analysis) share(atom *term.Term) *term.Term {
+	shared, known := a.shared[atom]
+	if !known {
+		shared = a.store.Share(atom)
+		a.shared[atom] = shared
+	}
+	return shared
 }
 
 // explore looks at one branch. beside is the goal that was last split on.
@@ -203,14 +214,20 @@ func (a *analysis) split(f *facts, candidates []candidate, pivot *goal) {
 			case i < 0:
 				remaining = append(remaining, c)
 			case c.goals[i].Positive != truth:
-			case i == 0:
-				remaining = append(remaining, candidate{c.index, c.goals[1:]})
 			default:
-				remaining = append(remaining, candidate{c.index, slices.Concat(c.goals[:i], c.goals[i+1:])})
+				remaining = append(remaining, candidate{c.index, without(c.goals, i)})
 			}
 		}
 		a.explore(f.with(rewrite.Literal{Atom: pivot.Atom, Positive: truth}), remaining, pivot)
 	}
+}
+
+// without leaves its argument as it is, and may share memory with it.
+func without(goals []goal, i int) []goal {
+	if i == 0 {
+		return goals[1:]
+	}
+	return slices.Concat(goals[:i], goals[i+1:])
 }
 
 // simplify drops the goals that the facts show, and the cases that they rule out.

@@ -48,7 +48,7 @@ func (a *analysis) advance(f *facts, goals []goal) (_ []goal, blocked *unknown, 
 		if !pattern.IsVariable() || !subject.Sort.Leq(pattern.Sort) {
 			value = f.valueOf(subject)
 		}
-		rest := slices.Concat(goals[:i], goals[i+1:])
+		rest := without(goals, i)
 		switch parts, needed := a.match(f, value, pattern); {
 		case needed != nil && a.canSplit(needed.Sort):
 			return goals, &unknown{needed, pattern, g}, true
