@@ -2,11 +2,13 @@ package cli
 
 import (
 	"io"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"lemmata/analysis/workspace/parallel"
 	"lemmata/server/lsp"
 )
 
@@ -25,6 +27,8 @@ func serveCommand(stdin io.ReadCloser, stdout io.Writer) *cobra.Command {
 			if verbose {
 				level = zap.DebugLevel
 			}
+			// With threads to spare, a keystroke does not queue behind the learner's workers.
+			runtime.GOMAXPROCS(parallel.Workers + 2)
 			encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 			log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(command.ErrOrStderr())), level))
 			if err := lsp.Serve(command.Context(), stdio{stdin, stdout}, version(), log); err != nil {

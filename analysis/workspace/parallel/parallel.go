@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 )
 
+// Workers is how many jobs run at once: the processors that the program has at its start.
+var Workers = runtime.GOMAXPROCS(0)
+
 // Each calls do for each index below n, in order of starting, until ctx ends.
 // A panic comes back on the caller's goroutine, where it costs one request.
 func Each(ctx context.Context, n int, do func(int)) error {
@@ -25,7 +28,7 @@ func Each(ctx context.Context, n int, do func(int)) error {
 	}
 	// The caller works too, which spares short jobs the wait for a thread to wake.
 	var helpers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, Workers) - 1 {
 		helpers.Go(work)
 	}
 	work()
