@@ -16,15 +16,21 @@ type Store struct {
 	Signature *Signature
 
 	terms   []*Term // by ID
-	table   []*Term // open addressing; the length is a power of two
+	table   []slot // open addressing; the length is a power of two
 	nodes   []Term  // allocated in blocks, to spare the collector
 	args    []*Term
 	scratch []*Term
 }
 
+// slot has no pointer, so neither a probe that misses nor the collector touches a term.
+type slot struct {
+	hash uint32
+	id   int32
+}
+
 // NewStore returns an empty store for terms over signature.
 func NewStore(signature *Signature) *Store {
-	return &Store{Signature: signature, terms: make([]*Term, 1, 64), table: make([]*Term, 256)}
+	return &Store{Signature: signature, terms: make([]*Term, 1, 64), table: make([]slot, 256)}
 }
 
 // Len is one more than the greatest ID in the store.
@@ -99,21 +105,23 @@ func (s *Store) intern(op *Op, args []*Term, text string, sort *Sort) *Term {
 		wide = (wide>>29 ^ wide ^ uint64(arg.ID)) * mix
 	}
 	hash, mask := uint32(wide>>32), uint32(len(s.table)-1)
-	slot := hash & mask
-	for ; s.table[slot] != nil; slot = (slot + 1) & mask {
-		t := s.table[slot]
-		if t.hash == hash && t.Op == op && t.Text == text && (sort == nil || t.Sort == sort) && slices.Equal(t.Args, args) {
+	at := hash & mask
+	for ; s.table[at].id != 0; at = (at + 1) & mask {
+		if s.table[at].hash != hash {
+			continue
+		}
+		if t := s.terms[s.table[at].id]; t.Op == op && t.Text == text && (sort == nil || t.Sort == sort) && slices.Equal(t.Args, args) {
 			return t
 		}
 	}
 	t := s.allocate(args)
-	t.Op, t.Text, t.Sort, t.hash = op, text, sort, hash
+	t.Op, t.Text, t.Sort = op, text, sort
 	if op == Decision {
 		t.Sort = s.Signature.Bool()
 	} else if sort == nil {
 		t.Sort = s.Signature.sortOf(op, t.Args)
 	}
-	s.table[slot] = t
+	s.table[at] = slot{hash, t.ID}
 	if 2*len(s.terms) > len(s.table) {
 		s.grow()
 	}
@@ -136,14 +144,18 @@ func (s *Store) allocate(args []*Term) *Term {
 }
 
 func (s *Store) grow() {
-	s.table = make([]*Term, 4*len(s.table))
+	old := s.table
+	s.table = make([]slot, 4*len(old))
 	mask := uint32(len(s.table) - 1)
-	for _, t := range s.terms[1:] {
-		slot := t.hash & mask
-		for s.table[slot] != nil {
-			slot = (slot + 1) & mask
+	for _, taken := range old {
+		if taken.id == 0 {
+			continue
 		}
-		s.table[slot] = t
+		at := taken.hash & mask
+		for s.table[at].id != 0 {
+			at = (at + 1) & mask
+		}
+		s.table[at] = taken
 	}
 }
 

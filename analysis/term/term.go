@@ -15,8 +15,6 @@ type Term struct {
 	// ID numbers a shared term within its store, from 1, in order of creation.
 	// It is 0 in a plain tree.
 	ID int32
-
-	hash uint32
 }
 
 // NewVariable returns a variable.
