@@ -18,7 +18,7 @@ var numeral = regexp.MustCompile(`^-?[0-9]+(/0*[1-9][0-9]*)?$`)
 // Read returns the literal that text spells, or nil.
 func (l *LiteralSorts) Read(text string) *Term {
 	switch first := text[0]; {
-	case first == '"':
+	case first == '"' && len(text) > 1 && text[len(text)-1] == '"':
 		return literal(text, l.String)
 	case first == '\'' && len(text) > 1:
 		return literal(text, l.Quoted)

@@ -101,6 +101,7 @@ func (p *parser) opNames(several bool) []OpName {
 		}
 		if p.at > start && (final || several && depth == 0 && t.Offset > p.last().Span().End) {
 			names = append(names, OpName{p.extentFrom(start), Form(p.tokens[start:p.at])})
+			p.checkColon(p.tokens[start:p.at])
 			start = p.at
 		}
 		if final {
@@ -114,6 +115,16 @@ func (p *parser) opNames(several bool) []OpName {
 			depth += nesting(t.Text)
 		}
 		p.next()
+	}
+}
+
+// checkColon warns of a name such as _:_, which the interpreter ends at its colon.
+func (p *parser) checkColon(name Tokens) {
+	if name[0].Text != "(" && slices.Contains(Form(name), ":") {
+		span := name.Span()
+		d := source.Warningf(span, source.Syntax, "CafeOBJ ignores this declaration: a name with `:` in it needs parentheses")
+		d.With("Add the parentheses", span, "("+p.text[span.Start:span.End]+")")
+		p.diagnostics = append(p.diagnostics, *d)
 	}
 }
 
