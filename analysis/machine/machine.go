@@ -31,6 +31,9 @@ type Outline struct {
 	Observers []*term.Op
 	// Constructors build the data, and Functions compute on it.
 	Constructors, Functions []*term.Op
+	// Parameters are the operators that the author has left without a meaning, such as
+	// a capacity or a topology. Each world picks one.
+	Parameters []*term.Op
 	// Phrases are the guards, the updates and the claims, as the author wrote
 	// them. Each speaks of at most one state, which is a variable.
 	Phrases []*term.Term

@@ -36,16 +36,12 @@ func (in *Inventor) Propose(w machine.World, states []int, subject *term.Term, o
 	}
 	tests, variables := in.tests(w, q, observations), append(q.fields(), term.Variables(subject)...)
 	seen := map[string]bool{}
-	for _, state := range states {
-		value := w.Evaluate(w.Store().Share(in.Outline.Signature.Substitute(subject, term.Variables(subject), []*term.Term{w.Constant(state)})))
-		if value == nil {
-			continue
-		}
+	for n, elements := range q.valuesIn(w, states, subject) {
 		var runs [][]int
-		for _, fields := range q.elements(value) {
+		for _, fields := range elements {
 			var passed []int
 			for i, t := range tests {
-				if passes(w, rewrite.Case{t.Literal}, variables, append(slices.Clip(fields), w.Constant(state))) {
+				if passes(w, rewrite.Case{t.Literal}, variables, append(slices.Clip(fields), w.Constant(states[n]))) {
 					passed = append(passed, i)
 				}
 			}
@@ -72,10 +68,7 @@ func (in *Inventor) Propose(w machine.World, states []int, subject *term.Term, o
 // system has a way of its own to say that.
 func (in *Inventor) Absences(subject *term.Term, variables []*term.Term) (atoms []*term.Term) {
 	q, signature := sequenceOf(in.Outline, subject.Sort), in.Outline.Signature
-	isMembership := func(op *term.Op) bool {
-		return op.Arity() == 2 && op.Ranks[0].Result == signature.Bool() && op.Ranks[0].Args[0].SameKind(q.sort) != op.Ranks[0].Args[1].SameKind(q.sort)
-	}
-	if q == nil || q.record != nil || slices.ContainsFunc(in.Outline.Functions, isMembership) {
+	if q == nil || q.record != nil || q.membership(in.Outline) != nil {
 		return nil
 	}
 	for _, v := range variables {
@@ -132,10 +125,15 @@ func (in *Inventor) describe(q *sequence, subject *term.Term, tests []test, runs
 		ways = longer
 	}
 	for _, way := range ways[:min(len(ways), maxAtoms)] {
-		p, observed := in.predicate(q, way)
-		atoms = append(atoms, in.Outline.Signature.Apply(p.Op, append([]*term.Term{subject}, observed...)...))
+		atoms = append(atoms, in.atom(q, subject, way))
 	}
 	return atoms
+}
+
+// atom says that a sequence consists of some runs.
+func (in *Inventor) atom(q *sequence, subject *term.Term, runs []rewrite.Case) *term.Term {
+	p, observed := in.predicate(q, runs)
+	return in.Outline.Signature.Apply(p.Op, append([]*term.Term{subject}, observed...)...)
 }
 
 // descriptions have one passed test for each field that has any: an equality, if there is one.
@@ -178,24 +176,29 @@ func (in *Inventor) predicate(q *sequence, runs []rewrite.Case) (_ *Predicate, o
 	name := "all"
 	if len(runs) > 1 {
 		var needed []*term.Term
-		p.Rest, needed = in.predicate(q, runs[1:])
+		p.rest, needed = in.predicate(q, runs[1:])
 		for _, t := range needed {
 			name, p.passed = "gap", append(p.passed, abstract(t))
 		}
 	}
 	for _, old := range in.predicates {
-		if old.sequence.sort == q.sort && old.Rest == p.Rest && slices.EqualFunc(old.passed, p.passed, (*term.Term).Equal) &&
+		if old.sequence.sort == q.sort && old.later == nil && old.rest == p.rest && slices.EqualFunc(old.passed, p.passed, (*term.Term).Equal) &&
 			old.test.Formula(signature).Equal(p.test.Formula(signature)) {
 			return old, observed
 		}
 	}
-	rank := term.Rank{Args: []*term.Sort{q.sort}, Result: signature.Bool()}
+	return in.declare(p, name), observed
+}
+
+func (in *Inventor) declare(p *Predicate, name string) *Predicate {
+	signature := in.Outline.Signature
+	rank := term.Rank{Args: []*term.Sort{p.sequence.sort}, Result: signature.Bool()}
 	for _, parameter := range p.parameters {
 		rank.Args = append(rank.Args, parameter.Sort)
 	}
 	p.Op = &term.Op{Name: name, Form: []string{name}, Ranks: []term.Rank{rank}, ID: signature.Size() + len(in.predicates)}
 	in.predicates = append(in.predicates, p)
-	return p, observed
+	return p
 }
 
 // Name numbers the predicates that some formulas need, past the words that the
@@ -207,7 +210,7 @@ func (in *Inventor) Name(formulas []*term.Term) (needed []*Predicate) {
 		if p == nil || slices.Contains(needed, p) {
 			return
 		}
-		need(p.Rest)
+		need(p.Uses())
 		for stem, first := p.Form[0], true; first || in.Outline.Signature.IsKeyword(p.Name); first = false {
 			counts[stem]++
 			p.Name = fmt.Sprint(stem, counts[stem])

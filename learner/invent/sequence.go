@@ -1,9 +1,10 @@
 // Package invent makes up predicates on sequences, for what no formula over a
 // system's own operators can say.
 //
-// It has two metarules: all elements pass a test, and a prefix passes one test and
-// the rest another, so that there is at most one gap. The tests compare the fields
-// of an element with the state, and are read off the sequences that states hold.
+// It has three metarules: all elements pass a test; a prefix passes one test and
+// the rest another, so that there is at most one gap; and each element is related to
+// all that follow it. The tests compare the fields of an element with the state,
+// and are read off the sequences that states hold.
 package invent
 
 import (
@@ -60,6 +61,36 @@ func greatestBelow(signature *term.Signature, sort *term.Sort, join *term.Op) (e
 		}
 	}
 	return element
+}
+
+// membership returns the system's own predicate on an element and a list, or nil.
+func (q *sequence) membership(o *machine.Outline) *term.Op {
+	for _, op := range o.Functions {
+		if args := op.Ranks[0].Args; q.record == nil && op.Arity() == 2 && op.Ranks[0].Result == o.Signature.Bool() && q.sort.Leq(args[0]) != q.sort.Leq(args[1]) &&
+			q.element.Leq(args[q.placeOfElement(op)]) {
+			return op
+		}
+	}
+	return nil
+}
+
+func (q *sequence) placeOfElement(membership *term.Op) int {
+	return slices.IndexFunc(membership.Ranks[0].Args, func(sort *term.Sort) bool { return !q.sort.Leq(sort) })
+}
+
+func (q *sequence) member(signature *term.Signature, membership *term.Op, element, list *term.Term) *term.Term {
+	return signature.Apply(membership, slices.Insert([]*term.Term{list}, q.placeOfElement(membership), element)...)
+}
+
+// valuesIn returns the elements of an observation in each of some states, and none where it has no value.
+func (q *sequence) valuesIn(w machine.World, states []int, subject *term.Term) [][][]*term.Term {
+	lists, store := make([][][]*term.Term, len(states)), w.Store()
+	for n, state := range states {
+		if value := w.Evaluate(store.Share(store.Signature.Substitute(subject, term.Variables(subject), []*term.Term{w.Constant(state)}))); value != nil {
+			lists[n] = q.elements(value)
+		}
+	}
+	return lists
 }
 
 // elements returns the fields of each element of a value.

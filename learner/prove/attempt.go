@@ -17,6 +17,8 @@ type lemma struct {
 	steps []*step
 	// depth counts the conjectures between it and the property.
 	depth int
+	// isGranted is set if it has no steps, and is no axiom.
+	isGranted bool
 }
 
 // step is one case of an induction.
@@ -84,8 +86,9 @@ type Attempt struct {
 	conjectures map[string]*proof.Lemma
 	barred      map[string]bool
 	// isFrugal keeps it from finding any lemma.
-	isFrugal   bool
-	IsComplete bool
+	isFrugal bool
+	// IsComplete and IsConditional are as in a [Proof].
+	IsComplete, IsConditional bool
 }
 
 func (a *Attempt) adopt(stated *proof.Lemma, user *lemma) {

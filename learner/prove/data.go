@@ -91,7 +91,7 @@ func (p *Prover) dataLiterals(b *branch, x *abstraction) (literals rewrite.Case)
 
 func (p *Prover) abstract(t *term.Term, x *abstraction) *term.Term {
 	return p.outline.Signature.Replace(t, func(sub *term.Term) *term.Term {
-		if p.system.IsArbitrary(sub.Op) || slices.ContainsFunc(sub.Args, p.system.IsState) {
+		if p.system.IsArbitrary(sub.Op) || len(sub.Args) == 0 && slices.Contains(p.outline.Parameters, sub.Op) || slices.ContainsFunc(sub.Args, p.system.IsState) {
 			return x.variableFor(sub)
 		}
 		return nil
@@ -169,7 +169,7 @@ func (p *Prover) generalised(c rewrite.Case, x *abstraction) rewrite.Case {
 	parts := slices.DeleteFunc(slices.Collect(c.Formula(signature).Subterms()), func(t *term.Term) bool { return t.IsVariable() || t.Sort == signature.Bool() })
 	slices.SortStableFunc(parts, func(a, b *term.Term) int { return b.Size() - a.Size() })
 	for _, part := range parts {
-		if !c.Formula(signature).Contains(part.Equal) || part.Sort.IsError() {
+		if !c.Formula(signature).Contains(part.Equal) || part.Sort.IsError() || part.Sort == signature.Literals.Zero {
 			continue
 		}
 		general := slices.Clone(c)
@@ -194,6 +194,9 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 	l := &lemma{Lemma: proof.NewLemma(p.system, "", statement)}
 	if p.proveData(l) {
 		p.dataByKey[key] = l
+	} else if p.nesting == 0 && p.grants && p.isAboutNumbers(statement) {
+		l = &lemma{Lemma: l.Lemma, induction: -1, isGranted: true}
+		p.dataByKey[key], p.data = l, append(p.data, l)
 	} else if p.nesting == 0 && !p.isSpent() && !slices.ContainsFunc(p.unproved, statement.Equal) {
 		p.unproved = append(p.unproved, statement)
 	}
@@ -201,6 +204,15 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 		delete(p.failed, key)
 	}
 	return p.dataByKey[key]
+}
+
+// isAboutNumbers reports whether a formula speaks of the built-in numbers, and of nothing that the user has declared.
+func (p *Prover) isAboutNumbers(formula *term.Term) bool {
+	signature := p.outline.Signature
+	number := cmp.Or(signature.Literals.Zero, signature.Literals.Positive)
+	return number != nil && !formula.Contains(func(t *term.Term) bool {
+		return t.Sort != signature.Bool() && !t.Sort.SameKind(number) || t.Text == "" && t.Op.Role == term.NoRole
+	})
 }
 
 // proveData tries cases alone, and then an induction on each variable that a function takes apart.

@@ -40,6 +40,8 @@ type Prover struct {
 	nesting    int
 	// changesBags is set if some function computes on a commutative collection.
 	changesBags bool
+	// grants lets a fact about the built-in numbers be used without a proof.
+	grants bool
 }
 
 // New returns a prover that may use some lemmas, none of them known to be false. The
@@ -76,6 +78,7 @@ type Strategy struct {
 	depth, lemmas int
 	// A conjecture larger than largest is the stuck case said again, and its own proof would need a larger one.
 	largest, budget int
+	grants          bool
 }
 
 // The strategies. Generalising stuck cases finds few lemmas when it works, but may
@@ -83,8 +86,9 @@ type Strategy struct {
 var (
 	// Given conjectures nothing about states.
 	Given = Strategy{budget: 200_000_000}
-	// Generalising gives up soon, and Thorough does not.
+	// Generalising gives up soon, Brief a little later, and Thorough does not.
 	Generalising = Strategy{depth: 4, lemmas: 12, largest: 30, budget: 2_000_000}
+	Brief        = Strategy{depth: 16, lemmas: 240, largest: 44, budget: 6_000_000}
 	Thorough     = Strategy{depth: 16, lemmas: 240, largest: 44, budget: 400_000_000}
 )
 
@@ -93,12 +97,20 @@ func Listed(list *study.Findings) Strategy {
 	return Strategy{list: list, depth: 8, lemmas: 24, largest: 30, budget: 30_000_000}
 }
 
+// Granting returns the strategy that also takes for granted the facts about the built-in
+// numbers which pass every test. No equations define those numbers, so few such facts have proofs.
+func (s Strategy) Granting() Strategy {
+	s.grants = true
+	return s
+}
+
 // workToEconomise is what may be spent on a shorter proof, besides twice what the first one took.
 const workToEconomise = 200_000
 
 // Proof is as much of one as has been found.
 type Proof struct {
-	IsComplete bool
+	// IsConditional is set if it would be complete but for the wanted facts, which it uses.
+	IsComplete, IsConditional bool
 	// Lemmas start with the property.
 	Lemmas []*Lemma
 	// Wanted are facts about data that it could not prove, the shortest first.
@@ -110,7 +122,7 @@ type Lemma struct {
 	*proof.Lemma
 	// Induction is the index of the variable that its steps take apart, or -1.
 	Induction int
-	// Steps is empty for an axiom of the specification.
+	// Steps is empty for an axiom of the specification, and for a fact that is taken for granted.
 	Steps []Step
 	Uses  []*proof.Lemma
 }
@@ -132,18 +144,32 @@ func (p *Prover) Attempt(property *proof.Lemma, s Strategy) *Attempt {
 	for _, stated := range append([]*proof.Lemma{property}, p.given...) {
 		a.adopt(stated, nil)
 	}
-	a.property, p.work = a.invariants[0], s.budget
+	a.property, p.work, p.grants = a.invariants[0], s.budget, s.grants
 	// Those that made the property inductive in the supposed states are likely to do so here.
 	for i := 0; s.list != nil && i < s.list.Needed; i++ {
 		if conjecture := a.conjecture(s.list.Invariants[i].Denies); conjecture != nil {
 			a.adopt(conjecture, a.property)
 		}
 	}
-	if a.IsComplete = a.run(); a.IsComplete {
+	if a.run() {
 		p.work = 2*(s.budget-p.work) + workToEconomise
 		a.economise()
+		a.IsConditional = len(a.granted()) > 0
+		a.IsComplete = !a.IsConditional
 	}
 	return a
+}
+
+// WantsNumbers reports whether it has missed a fact about the built-in numbers.
+func (a *Attempt) WantsNumbers() bool { return slices.ContainsFunc(a.unproved, a.isAboutNumbers) }
+
+func (a *Attempt) granted() (statements []*term.Term) {
+	for _, l := range a.needed() {
+		if l.isGranted {
+			statements = append(statements, l.Statement)
+		}
+	}
+	return statements
 }
 
 // Lemmas counts those that it rests on.
@@ -159,7 +185,7 @@ func Better(a, b *Attempt) *Attempt {
 				closed += count(l == a.property && s.isTried && s.tree.isClosed())
 			}
 		}
-		return []int{count(a.IsComplete), closed, -size}
+		return []int{count(a.IsComplete), count(a.IsConditional), closed, -size}
 	}
 	if slices.Compare(merit(b), merit(a)) > 0 {
 		return b
@@ -193,7 +219,11 @@ func (a *Attempt) Proof() *Proof {
 			}
 		}
 	}
-	result := &Proof{IsComplete: a.IsComplete, Wanted: slices.SortedStableFunc(slices.Values(a.unproved), func(x, y *term.Term) int { return x.Size() - y.Size() })}
+	result := &Proof{IsComplete: a.IsComplete, IsConditional: a.IsConditional, Wanted: a.granted()}
+	if !a.IsConditional {
+		result.Wanted = append(result.Wanted, a.unproved...)
+	}
+	slices.SortStableFunc(result.Wanted, func(x, y *term.Term) int { return x.Size() - y.Size() })
 	for i := 0; i < len(a.needed()); i++ {
 		l := a.needed()[i]
 		for _, s := range l.steps {

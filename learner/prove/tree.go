@@ -271,7 +271,7 @@ func (b *branch) inspected() (subjects []*term.Term) {
 		for _, whole := range []*term.Term{a.Left, a.Right} {
 			for sub := range whole.Subterms() {
 				for i, arg := range sub.Args {
-					isOpaque := b.system.IsArbitrary(arg.Op) || slices.Contains(b.system.Observers, arg.Op)
+					isOpaque := b.system.IsArbitrary(arg.Op) || slices.Contains(b.system.Observers, arg.Op) || slices.Contains(b.system.Outline().Parameters, arg.Op)
 					if isOpaque && (b.wants(sub, i) || b.system.IsConstructor(sub.Op) && b.isRecord(arg.Sort)) && !b.system.IsState(arg) && b.isWorthUnfolding(arg.Sort) &&
 						b.Same(b.value(arg), arg) && !slices.ContainsFunc(subjects, arg.Equal) && len(subjects) < most {
 						subjects = append(subjects, arg)

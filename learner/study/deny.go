@@ -46,7 +46,7 @@ func (d *Denier) Deny(example rewrite.Case, barred map[string]bool) (clauses []i
 	for _, c := range shortest {
 		// One that was tested on far fewer states than a rival may just have been lucky.
 		if 4*c.Support >= best {
-			if general := d.abstract(c); !barred[Key(Statement(d.outline, general.Denies))] {
+			if general := d.abstract(d.inline(c)); !barred[Key(Statement(d.outline, general.Denies))] {
 				c = general
 			}
 			clauses = append(clauses, c)
@@ -70,6 +70,31 @@ func (d *Denier) Supported(c rewrite.Case) (ilp.Clause, bool) {
 	d.evidence.Budget = max(d.evidence.Budget, evaluationsPerCase/4)
 	clause := ilp.Clause{Denies: c}
 	return clause, d.evidence.Test(d.ctx, c).Excluded >= d.enough && d.confirm(&clause)
+}
+
+// inline does without each equality that only gives a second name to a term, if it can:
+// `f(X) = g(Y) and p(g(Y))` becomes `p(f(X))`.
+func (d *Denier) inline(c ilp.Clause) ilp.Clause {
+	for i, naming := range c.Denies {
+		sides := naming.Atom.Args
+		if !naming.Positive || !naming.Atom.Is(term.Equal) || slices.ContainsFunc(sides, func(t *term.Term) bool { return len(t.Args) == 0 || t.Contains(d.outline.IsState) }) {
+			continue
+		}
+		for side, name := range sides {
+			others := slices.Delete(slices.Clone(c.Denies), i, i+1)
+			for n := range others {
+				others[n].Atom = d.outline.Signature.Substitute(others[n].Atom, []*term.Term{name}, sides[1-side:][:1])
+			}
+			variables := func(c rewrite.Case) int { return len(term.Variables(c.Formula(d.outline.Signature))) }
+			if len(others) == 0 || variables(others) == variables(c.Denies) {
+				continue
+			}
+			if shorter, ok := d.Supported(others); ok {
+				return d.inline(shorter)
+			}
+		}
+	}
+	return c
 }
 
 // abstract makes a variable of each constant that ties literals together, if

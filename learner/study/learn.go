@@ -46,7 +46,7 @@ func (f *Findings) Needs(invariants []*Invariant) []*invent.Predicate {
 	return slices.DeleteFunc(slices.Clone(f.Invented), func(p *invent.Predicate) bool {
 		return !slices.ContainsFunc(invariants, func(invariant *Invariant) bool {
 			return invariant.Statement.Contains(func(t *term.Term) bool {
-				return t.Op == p.Op || slices.ContainsFunc(f.Invented, func(user *invent.Predicate) bool { return user.Op == t.Op && user.Rest == p })
+				return t.Op == p.Op || slices.ContainsFunc(f.Invented, func(user *invent.Predicate) bool { return user.Op == t.Op && user.Uses() == p })
 			})
 		})
 	})
@@ -92,6 +92,7 @@ func (s Session) Learn(properties []*term.Term, mayInvent bool) *Findings {
 	l.tabulate(mayInvent)
 	l.separateNearMisses()
 	found.Patterns = l.patterns()
+	l.proposeKeys()
 	l.formTheory()
 	l.choose(properties, found)
 	// The near misses that get past this list show what it lacks.
@@ -125,7 +126,8 @@ func (l *learner) tabulate(mayInvent bool) {
 		if empty := l.emptyCell(observation.Sort); empty != nil {
 			first = append(first, l.Signature.Formula(term.Equal, observation, empty))
 		} else if mayInvent {
-			first = slices.Concat(first, l.inventor.Propose(walked.World, walked.States, observation, plain), l.inventor.Absences(observation, l.variables))
+			first = slices.Concat(first, l.inventor.Propose(walked.World, walked.States, observation, plain),
+				l.inventor.Orders(walked.World, walked.States, observation, plain), l.inventor.Absences(observation, l.variables))
 		}
 	}
 	l.atoms, l.written = append(first, l.atoms...), l.written+len(first)
@@ -262,8 +264,7 @@ func (l *learner) simplified(c rewrite.Case) rewrite.Case {
 			continue
 		}
 		named, value, others := naming.Atom.Args[0], naming.Atom.Args[1], slices.Delete(slices.Clone(c), i, i+1)
-		isTakenApart := func(t *term.Term) bool { return len(t.Args) == 1 && t.Args[0].Equal(named) }
-		if value.IsConstant() && slices.ContainsFunc(others, func(other rewrite.Literal) bool { return other.Atom.Contains(isTakenApart) }) {
+		if value.IsConstant() && slices.ContainsFunc(others, func(other rewrite.Literal) bool { return takesApart(other.Atom, named) }) {
 			return nil
 		}
 		if named.IsVariable() && value.IsVariable() && named.Sort == value.Sort && len(others) > 0 {
@@ -274,6 +275,10 @@ func (l *learner) simplified(c rewrite.Case) rewrite.Case {
 		}
 	}
 	return c
+}
+
+func takesApart(formula, whole *term.Term) bool {
+	return formula.Contains(func(t *term.Term) bool { return len(t.Args) == 1 && t.Args[0].Equal(whole) })
 }
 
 func (l *learner) learnFrom(witness *ilp.Witness) {

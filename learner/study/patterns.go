@@ -65,9 +65,10 @@ func (l *learner) patterns() (patterns []Pattern) {
 	for _, row := range l.reachable.Rows {
 		s.positive.Add(s.project(row))
 	}
+	withoutJunk := s.junkFilter()
 	for _, row := range slices.Concat(l.rows...) {
 		// A near miss may be reachable after all, or fine but for another process.
-		if slices.ContainsFunc(l.separating, row.IsSuperSet) && !s.positive.Has(s.project(row)) {
+		if slices.ContainsFunc(l.separating, withoutJunk(row).IsSuperSet) && !s.positive.Has(s.project(row)) {
 			s.negative.Add(s.project(row))
 		}
 	}
@@ -86,6 +87,32 @@ func (l *learner) patterns() (patterns []Pattern) {
 	}
 	s.deriveLemmas(cover)
 	return patterns
+}
+
+// junkFilter returns what drops from a row all that it says of the parts of a constant,
+// such as the head of an empty queue: those are only the world's choice.
+func (s *sketcher) junkFilter() func(*bitset.BitSet) *bitset.BitSet {
+	junk := map[uint]*bitset.BitSet{}
+	for i, naming := range s.atoms {
+		if !naming.Is(term.Equal) || !naming.Args[1].IsConstant() {
+			continue
+		}
+		junk[uint(2*i)] = &bitset.BitSet{}
+		for n, atom := range s.atoms {
+			if takesApart(atom, naming.Args[0]) {
+				junk[uint(2*i)].Set(uint(2 * n)).Set(uint(2*n + 1))
+			}
+		}
+	}
+	return func(row *bitset.BitSet) *bitset.BitSet {
+		kept := row.Clone()
+		for naming, literals := range junk {
+			if row.Test(naming) {
+				kept.InPlaceDifference(literals)
+			}
+		}
+		return kept
+	}
 }
 
 // chooseLiterals takes those that have no variable but the first that an observer has.

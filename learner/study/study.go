@@ -40,20 +40,27 @@ const (
 	Deep
 )
 
-// instance is a world to explore. Its index is its seed.
+// instance is a world to explore.
 type instance struct {
 	depth Depth
 	// size is counted from that of the smallest, and states in units of Bounds.States.
-	size, states int
-	breadth      float64
+	size            int
+	states, breadth float64
+	seed            uint64
 }
 
-// What holds only of two processes, or of one choice for what is unspecified, fails
-// in another world. The smallest is searched widely, for the shortest traces.
-var instances = []instance{
-	{Data, 1, 0, 0}, {Data, 0, 0, 0}, {Data, 4, 0, 0}, {Data, 0, 0, 0},
-	{Glimpse, 1, 1, 0.4}, {Broad, 0, 1, 0.4}, {Broad, 1, 1, 0.1}, {Broad, 2, 1, 0.1}, {Broad, 0, 1, 0.1}, {Broad, 1, 1, 0.4},
-	{Deep, 0, 8, 0.9}, {Deep, 2, 6, 0}, {Deep, 1, 6, 0.1}, {Deep, 3, 4, 0},
+// instancesOf returns them by depth. What holds only of two processes, or of one choice for what
+// is unspecified, fails in another world. The smallest is searched widely, for the shortest traces.
+func instancesOf(outline *machine.Outline) []instance {
+	instances := []instance{
+		{Data, 1, 0, 0, 0}, {Data, 0, 0, 0, 1}, {Data, 4, 0, 0, 2}, {Data, 0, 0, 0, 3},
+		{Glimpse, 1, 1, 0.4, 4}, {Broad, 0, 1, 0.4, 5}, {Broad, 1, 1, 0.1, 6}, {Broad, 2, 1, 0.1, 7}, {Broad, 0, 1, 0.1, 8}, {Broad, 1, 1, 0.4, 9},
+	}
+	// Parameters have too many meanings for so few worlds, so small ones try more.
+	for n := 0; n < 24 && len(outline.Parameters) > 0; n++ {
+		instances = append(instances, instance{Broad + Depth(min(1, n/8)), n % 4, 0.25, 0.2, uint64(100 + 3*n)})
+	}
+	return append(instances, instance{Deep, 0, 8, 0.9, 10}, instance{Deep, 2, 6, 0, 11}, instance{Deep, 1, 6, 0.1, 12}, instance{Deep, 3, 4, 0, 13})
 }
 
 // Bounds are the user's. Those that are zero are chosen automatically.
@@ -152,11 +159,10 @@ func (s *Study) Hold(ctx context.Context, work func(Session)) {
 }
 
 func (s *Study) explore(ctx context.Context, depth Depth) {
-	first := len(s.samples)
-	wanted := slices.DeleteFunc(slices.Clone(instances[first:]), func(in instance) bool { return in.depth > depth || in.depth > Data && s.outline.State == nil })
+	wanted := slices.DeleteFunc(instancesOf(s.outline)[len(s.samples):], func(in instance) bool { return in.depth > depth || in.depth > Data && s.outline.State == nil })
 	fresh, meter := make([]*Sample, len(wanted)), progress.Expect(ctx, len(wanted))
 	_ = parallel.Each(ctx, len(wanted), func(i int) {
-		if sample := s.sample(ctx, wanted[i], uint64(first+i)); ctx.Err() == nil {
+		if sample := s.sample(ctx, wanted[i]); ctx.Err() == nil {
 			fresh[i] = sample
 		}
 		meter.Step()
@@ -171,17 +177,17 @@ func (s *Study) explore(ctx context.Context, depth Depth) {
 	}
 }
 
-func (s *Study) sample(ctx context.Context, in instance, seed uint64) *Sample {
+func (s *Study) sample(ctx context.Context, in instance) *Sample {
 	sample := &Sample{Sample: &explore.Sample{}, Size: s.bounds.Size + in.size, depth: in.depth}
-	w, err := s.system.World(ctx, sample.Size, seed)
+	w, err := s.system.World(ctx, sample.Size, in.seed)
 	if sample.Failure = err; err != nil {
 		return sample
 	}
 	if sample.World = w; in.depth == Data {
 		sample.tables = []*ilp.Table{{World: w, Counted: 1}}
 	} else {
-		states := in.states * s.bounds.States
-		sample.Sample = explore.Reach(ctx, w, explore.Bounds{States: states, Work: states * workPerState, Breadth: in.breadth, Seed: seed})
+		states := max(1, int(in.states*float64(s.bounds.States)))
+		sample.Sample = explore.Reach(ctx, w, explore.Bounds{States: states, Work: states * workPerState, Breadth: in.breadth, Seed: in.seed})
 		sample.Failure, sample.effort = w.Obstacle(), float64(w.Work())/float64(states*workPerState)
 	}
 	return sample

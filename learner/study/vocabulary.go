@@ -207,7 +207,14 @@ func (v *vocabulary) compare(terms, constants []*term.Term) {
 	}
 	equate(v.observations, built)
 	equate(terms, built)
-	equate(slices.DeleteFunc(slices.Clone(built), func(t *term.Term) bool { return v.IsConstructor(t.Op) }), built)
+	computed := slices.DeleteFunc(slices.Clone(built), func(t *term.Term) bool { return v.IsConstructor(t.Op) })
+	// What is conserved is equal to a parameter.
+	for _, op := range v.Parameters {
+		if op.Arity() == 0 {
+			equate(slices.Concat(v.observations, computed), []*term.Term{v.Signature.Apply(op)})
+		}
+	}
+	equate(computed, built)
 }
 
 // observeAlike reports whether two terms are made of the same observations, so that comparing them is about data.

@@ -19,7 +19,10 @@ type theorem struct {
 	published int
 }
 
-const tls = "cafeobj/ipsg/TLS/tls12.cafe cafeobj/ipsg/TLS/invariants.cafe"
+const (
+	tls       = "cafeobj/ipsg/TLS/tls12.cafe cafeobj/ipsg/TLS/invariants.cafe"
+	protocols = "server/acceptance/testdata/protocols/"
+)
 
 var (
 	ordinary = []theorem{
@@ -30,6 +33,8 @@ var (
 	}
 	ours = []theorem{
 		{"examples/protocols/readers.cafe", "undisturbed", 0}, {"examples/protocols/cache.cafe", "coherent", 0}, {"examples/protocols/baton.cafe", "single", 0},
+		{protocols + "philosophers.cafe", "inv", 0}, {protocols + "pool.cafe", "inv", 0}, {protocols + "jobs.cafe", "inv", 0}, {protocols + "buffer.cafe", "inv", 0},
+		{protocols + "channel.cafe", "inv", 0},
 	}
 	mcs  = theorem{"cafeobj/cafeinmaude/MCS/mcs.cafe", "mutex", 0}
 	hard = []theorem{
@@ -95,6 +100,19 @@ func TestProofsFromTheAuthorsLemmas(t *testing.T) {
 			}
 			p.confirmProof(th.property)
 		})
+	}
+}
+
+func TestAProofThatLacksFactsAboutNumbersIsNotCalledOne(t *testing.T) {
+	t.Parallel()
+	p := theorem{protocols + "account.cafe", "inv", 0}.project(t)
+	proof, score := p.prove("inv"), p.read("score.cafe")
+	if proof.Status != "unknown" || proof.status != 1 || !strings.Contains(score, "--     0 <= I implies 0 <= (I + N)\n") {
+		t.Fatalf("%s:\n%s", proof.Status, score)
+	}
+	confirm(t, len(redCommand.FindAllString(score, -1)), p.read("spec.cafe"), score)
+	if warnings := p.lemmata("check", "--no-explore", "--load", "spec.cafe", "score.cafe").warnings(); warnings["unproved-lemma"] != 2 {
+		t.Errorf("check says %v", warnings)
 	}
 }
 

@@ -92,6 +92,8 @@ func (in *invocation) printLearned(learned *advice.Learned) error {
 			return err
 		}
 		in.Println()
+	} else if len(learned.Patterns) > 0 {
+		in.Printf("%s: %s explored.\n\n", learned.Name, advice.Plural(learned.States, "state"))
 	}
 	if len(learned.Definitions) > 0 {
 		in.Printf("Invented predicates:\n\n  %s\n\n", strings.Join(learned.Definitions, "\n  "))

@@ -16,6 +16,16 @@ func (s *System) IsArbitrary(op *term.Op) bool {
 	return op.ID >= s.Module.Signature().Size() || !s.mentioned[op] && !op.IsConstructor()
 }
 
+// IsParameter reports whether equations use an operator on data that none defines. A
+// constant of an open sort is none: whichever value it has, the system is the same.
+func (s *System) IsParameter(op *term.Op) bool {
+	if !s.mentioned[op] || op.Role != term.NoRole || len(op.Ranks) == 0 || len(s.defining[op]) > 0 || s.StateArgument(op) >= 0 {
+		return false
+	}
+	result := op.Ranks[0].Result
+	return !s.IsConstructor(op) && (s.State == nil || !result.SameKind(s.State)) && (op.Arity() > 0 || !s.IsOpen(result, s.constructors))
+}
+
 // Constructors returns the operators that build data values. Many
 // specifications mark none, so an operator also counts if no equation defines
 // it and some equation takes it apart.

@@ -46,6 +46,9 @@ func (s *System) newOutline(ignored []*term.Op) *machine.Outline {
 		if (isOwn || isNumeric) && op.Arity() > 0 && s.StateArgument(op) < 0 && !s.IsConstructor(op) && op.Ranks[0].Args[0] != term.Any && op.Ranks[0].Args[0] != signature.Bool() {
 			o.Functions = append(o.Functions, op)
 		}
+		if s.IsParameter(op) {
+			o.Parameters = append(o.Parameters, op)
+		}
 	}
 	return o
 }

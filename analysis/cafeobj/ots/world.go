@@ -197,7 +197,8 @@ func (w *World) choose(t *term.Term) *term.Term {
 	// not, so that two choices are not always equal or always different.
 	hash := fnv.New64a()
 	_, _ = fmt.Fprint(hash, w.seed/2, t) // writing to a hash cannot fail
-	return values[(hash.Sum64()>>16+w.seed)%uint64(len(values))]
+	// The hashes of f(a1) and f(a2) differ in few bits, until they are mixed.
+	return values[(rand.NewPCG(hash.Sum64(), 0).Uint64()>>1+w.seed)%uint64(len(values))]
 }
 
 func (w *World) domainsOf(variables []*term.Term) [][]*term.Term {

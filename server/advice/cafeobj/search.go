@@ -29,12 +29,25 @@ func (s *subject) search(ctx context.Context, d *dossier, property *proof.Lemma)
 	try := func(strategy prove.Strategy) {
 		best = prove.Better(best, d.attempt(ctx, s.settings(), property, nil, strategy))
 	}
+	// A search that lacks a fact about the built-in numbers would only put it off, lemma after lemma.
+	persist := func(quick ...prove.Strategy) {
+		for _, strategy := range quick {
+			if best.WantsNumbers() && !best.IsConditional {
+				try(strategy.Granting())
+			}
+		}
+		if best.IsConditional {
+			try(prove.Brief)
+		} else if !best.IsComplete {
+			try(prove.Thorough)
+		}
+	}
 	isCostly := false
 	d.Hold(ctx, func(session study.Session) { isCostly = session.IsCostly() })
 	if try(prove.Generalising); isCostly && !best.IsComplete {
-		try(prove.Thorough)
+		persist(prove.Given, prove.Generalising)
 	}
-	if best.IsComplete && (best.Lemmas() <= fewLemmas || isCostly) || d.Lesson(d.claim(property)).Run(ctx) != nil {
+	if best.IsComplete && best.Lemmas() <= fewLemmas || isCostly && (best.IsComplete || best.IsConditional) || d.Lesson(d.claim(property)).Run(ctx) != nil {
 		return d.writer(ctx, best)
 	}
 	learned := d.Findings(d.claim(property))
@@ -44,7 +57,7 @@ func (s *subject) search(ctx context.Context, d *dossier, property *proof.Lemma)
 		return w
 	}
 	if !best.IsComplete && !isCostly {
-		try(prove.Thorough)
+		persist(prove.Given, prove.Generalising, prove.Listed(learned))
 	}
 	return d.writer(ctx, best)
 }

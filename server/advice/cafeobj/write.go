@@ -79,6 +79,8 @@ func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause err
 	lines := []string{name + " is proved."}
 	switch {
 	case result.Status == "proved":
+	case w.IsConditional && result.Open == 0:
+		lines[0] = name + " is not proved: every goal is closed, but by facts about the built-in numbers that have no proof."
 	case w.IsComplete && verdict != nil:
 		lines[0] = fmt.Sprintf("%s is not proved: the audit finds this proof %s: %s.", name, verdict.Status, verdict.Because)
 	default:
@@ -92,7 +94,7 @@ func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause err
 				others = append(others, w.nameOf(used))
 			}
 		}
-		if len(l.Steps) == 0 {
+		if len(l.Steps) == 0 && l.Home != nil {
 			details = append(details, "  "+w.nameOf(l.Lemma)+" is an axiom of the specification")
 		} else if len(others) > 0 {
 			details = append(details, "  "+w.nameOf(l.Lemma)+" rests on "+strings.Join(others, ", "))
@@ -108,8 +110,10 @@ func (w *writer) summary(result *advice.Proof, verdict *audit.Verdict, cause err
 	}
 	if !w.IsComplete && len(w.Wanted) > 0 {
 		details = append(details, "  These facts about data passed every test, but have no proof. State those that hold as :nonexec axioms:")
-		for _, wanted := range w.Wanted[:min(len(w.Wanted), mostWanted)] {
-			details = append(details, "    "+w.SpellLemma(wanted))
+		for i, wanted := range w.Wanted {
+			if i < mostWanted || w.IsConditional {
+				details = append(details, "    "+w.SpellLemma(wanted))
+			}
 		}
 	}
 	return strings.Join(append(lines, details...), "\n")
