@@ -80,6 +80,7 @@ func (p *project) sameTerm(got reduction, recorded string) bool {
 }
 
 func TestFixRestoresRemovedLemmas(t *testing.T) {
+	t.Parallel()
 	total := 0
 	for _, name := range confirmable {
 		p := corpusCase(t, name)

@@ -69,6 +69,7 @@ func (p *project) damage(passages int, random *rand.Rand) {
 // Nearly every recorded result is true, which shows little. These goals are
 // not, and whatever claims to close one is put to the interpreter.
 func TestDamagedProofs(t *testing.T) {
+	t.Parallel()
 	for seed, name := range []string{"TAS", "Qlock", "SCP", "Cloud", "IFF", "A-Anderson", "SDS"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -13,6 +13,7 @@ import (
 )
 
 func TestNoTrueInvariantIsFlagged(t *testing.T) {
+	t.Parallel()
 	projects := map[string]*project{}
 	for _, name := range proofProjects {
 		projects[name] = corpusCase(t, name)
@@ -27,7 +28,8 @@ func TestNoTrueInvariantIsFlagged(t *testing.T) {
 			t.Parallel()
 			p.t = t
 			for _, d := range p.lemmata(append([]string{"check"}, p.Load...)...).Diagnostics {
-				if d.Code == "false-invariant" || strings.Contains(d.Message, "not explored") {
+				isTrulyFalse := name == "PACE" && strings.HasPrefix(d.Message, "`inv740`") // see TestAPublishedInvariantIsFalse
+				if d.Code == "false-invariant" && !isTrulyFalse || strings.Contains(d.Message, "not explored") {
 					t.Errorf("%v: %s", d.place, d.Message)
 				}
 			}
@@ -60,6 +62,7 @@ func (p *project) refutedLater() (refuted int) {
 }
 
 func TestConjecturesSurviveALargerSample(t *testing.T) {
+	t.Parallel()
 	for _, th := range []theorem{{"examples/protocols/cache.cafe", "", 0}, {"examples/qlock/qlock.cafe", "", 0}} {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()

@@ -167,6 +167,7 @@ func thesisLemmas(l link) map[string]bool {
 }
 
 func TestWhatIsLearnedOfTheThesisProtocols(t *testing.T) {
+	t.Parallel()
 	for _, p := range exchanges {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()

@@ -77,6 +77,7 @@ func (p *project) confirmProof(property string) {
 }
 
 func TestProofsFromTheSpecificationAlone(t *testing.T) {
+	t.Parallel()
 	for _, th := range slices.Concat(ordinary, ours, hard) {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()
@@ -91,6 +92,7 @@ func TestProofsFromTheSpecificationAlone(t *testing.T) {
 }
 
 func TestProofsFromTheAuthorsLemmas(t *testing.T) {
+	t.Parallel()
 	for _, th := range []theorem{mcs, {tls, "inv6", 0}} {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()
@@ -141,6 +143,17 @@ func TestFalsePropertiesGetTracesThatReplay(t *testing.T) {
 	}
 }
 
+// The intruder can send a copy of an honest MAC, which is the case that the authors' proof leaves out.
+func TestAPublishedInvariantIsFalse(t *testing.T) {
+	t.Parallel()
+	p := theorem{"cafeobj/pace/PACE/pace.mod cafeobj/pace/PACE/invariants.mod", "inv740", 0}.project(t)
+	if proof := p.prove("inv740"); proof.Status != "refuted" {
+		t.Fatal(proof.Status)
+	}
+	p.write("spec.cafe", modernised([]string{p.read("spec.cafe")})[0])
+	p.confirmRefutation()
+}
+
 // A change of what follows the first = of an equation: of a name for another, or of a connective.
 var (
 	equationBody = regexp.MustCompile(`(?ms)^\s*b?c?eq [^=]*?\([^=]*?\)\s+= (.*?)\s\.\s`)
@@ -172,6 +185,7 @@ func mutants(text string) (mutated []string) {
 // With one state to a world, exploration seldom meets the fault, and the search for a proof must fail by
 // itself, unless the mutant has no model at all.
 func TestMutantsThatBreakThePropertyAreNeverProved(t *testing.T) {
+	t.Parallel()
 	const wanted, mostTried = 2, 20
 	for _, th := range ordinary {
 		t.Run(th.name(), func(t *testing.T) {

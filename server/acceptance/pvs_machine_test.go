@@ -16,6 +16,7 @@ import (
 )
 
 func TestMachinesOfThePVSCorpus(t *testing.T) {
+	t.Parallel()
 	advisor, snapshot := pvs.New(t.Context(), &cache.Store{}, func(string) {}), workspace.New().Snapshot(workspace.Options{})
 	machines := map[string]int{}
 	err := filepath.WalkDir(inCorpus("pvs"), func(path string, _ fs.DirEntry, err error) error {

@@ -21,6 +21,7 @@ func (a answer) inVain() (names []string) {
 }
 
 func TestOnlyTheDeadProtocolIsVacuous(t *testing.T) {
+	t.Parallel()
 	p := copyOf(t, inCorpus("ots"))
 	if got := p.lemmata("check", "ticket-dead.cafe").inVain(); !slices.Equal(got, []string{"enter", "release", "excl"}) {
 		t.Errorf("ticket-dead has warnings on %q", got)
