@@ -34,6 +34,9 @@ type Outline struct {
 	// Parameters are the operators that the author has left without a meaning, such as
 	// a capacity or a topology. Each world picks one.
 	Parameters []*term.Op
+	// Ranges are the sorts of numbers that have an end. A numeral is of every sort of numbers,
+	// so only a world's domain tells which of them belong.
+	Ranges []*term.Sort
 	// Phrases are the guards, the updates and the claims, as the author wrote
 	// them. Each speaks of at most one state, which is a variable.
 	Phrases []*term.Term

@@ -142,7 +142,7 @@ func (j *join) keyOf(t *term.Term) cellKey {
 
 func (j *join) candidates(s step) []held {
 	if s.source == nil {
-		return j.Table.values(s.pattern.Sort)
+		return j.Table.values(s.pattern.Sort, slices.Contains(j.outline.Ranges, s.pattern.Sort))
 	}
 	key := j.keyOf(s.source)
 	values, known := j.sources[key]

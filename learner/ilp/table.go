@@ -85,8 +85,8 @@ func include(values []held, places map[*term.Term]int, value *term.Term, states 
 	return values
 }
 
-// values returns the small values of a sort, and then those that the states hold.
-func (t *Table) values(sort *term.Sort) []held {
+// values returns the small values of a sort and then, unless it is a range, those that the states hold.
+func (t *Table) values(sort *term.Sort, isRange bool) []held {
 	values, known := t.bySort[sort]
 	if !known {
 		places := map[*term.Term]int{}
@@ -94,7 +94,7 @@ func (t *Table) values(sort *term.Sort) []held {
 			values = include(values, places, value, t.All())
 		}
 		for _, part := range t.parts {
-			if part.value.Sort.Leq(sort) {
+			if part.value.Sort.Leq(sort) && !isRange {
 				values = include(values, places, part.value, part.states)
 			}
 		}

@@ -119,7 +119,7 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 			given.InPlaceUnion(l.refuting(c))
 		}
 	}
-	chosen, inductive := l.strengthen(given)
+	chosen := l.strengthen(given)
 	needed := len(chosen)
 	for len(chosen) < maxInvariants {
 		left := bitset.New(l.supposes).SetAll().Difference(excludedBy(&bitset.BitSet{}, chosen))
@@ -129,18 +129,9 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 		}
 		chosen = append(chosen, best)
 	}
-	// A later one may do the work of an earlier one, and then takes its place.
-	for i := len(chosen) - 1; i >= 0; i-- {
-		others := slices.Delete(slices.Clone(chosen), i, i+1)
-		if excludedBy(&bitset.BitSet{}, others).IsSuperSet(chosen[i].excludes) {
-			if chosen = others; i < needed {
-				needed = len(chosen)
-			}
-		}
-	}
-	essential := l.trim(given, chosen[:needed])
+	chosen, essential := l.withoutEntailed(given, chosen, needed)
 	found.Invariants = slices.Concat(essential, slices.DeleteFunc(chosen, func(c *Invariant) bool { return slices.Contains(essential, c) }))
-	if found.Needed = -1; inductive {
+	if found.Needed = -1; l.leaving(excludedBy(given, essential)).None() {
 		found.Needed = len(essential)
 	}
 	spare := slices.DeleteFunc(slices.Clone(l.candidates), func(c *Invariant) bool {
@@ -150,13 +141,42 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 	found.Spare = spare[:min(len(spare), maxSpare)]
 }
 
+// withoutEntailed drops each invariant that follows from the others, and also returns those that
+// the properties need: at first, so many at the start. Later ones may take the place of one of
+// those only if the induction is none the worse.
+func (l *learner) withoutEntailed(given *bitset.BitSet, chosen []*Invariant, needed int) (kept, essential []*Invariant) {
+	essential = slices.Clone(chosen[:needed])
+	without := func(dropped *Invariant) []*Invariant {
+		return slices.DeleteFunc(slices.Clone(chosen), func(c *Invariant) bool { return c == dropped })
+	}
+	isEntailed := func(c *Invariant) bool { return excludedBy(&bitset.BitSet{}, without(c)).IsSuperSet(c.excludes) }
+	for _, c := range slices.Backward(slices.Clone(chosen)) {
+		if !slices.Contains(chosen, c) || !isEntailed(c) {
+			continue
+		}
+		if !slices.Contains(essential, c) {
+			chosen = without(c)
+		} else if l.leaving(excludedBy(given, essential)).IsSuperSet(l.leaving(excludedBy(given, without(c)))) {
+			chosen = without(c)
+			essential = l.trim(given, chosen)
+		} else {
+			for i := len(chosen) - 1; i >= 0 && isEntailed(c); i-- {
+				if !slices.Contains(essential, chosen[i]) && chosen[i].excludes.IntersectionCardinality(c.excludes) > 0 {
+					chosen = without(chosen[i])
+				}
+			}
+		}
+	}
+	return chosen, essential
+}
+
 // strengthen adds invariants until no step leads out of them.
-func (l *learner) strengthen(given *bitset.BitSet) (chosen []*Invariant, inductive bool) {
+func (l *learner) strengthen(given *bitset.BitSet) (chosen []*Invariant) {
 	const mostSearches = 24
 	for searches := 0; l.ctx.Err() == nil; {
 		leaving := l.leaving(excludedBy(given, chosen))
 		if leaving.None() || len(chosen) == maxInvariants {
-			return l.trim(given, chosen), leaving.None()
+			break
 		}
 		if best := l.best(leaving, 1, longestClause+1); best != nil {
 			chosen = append(chosen, best)
@@ -169,7 +189,7 @@ func (l *learner) strengthen(given *bitset.BitSet) (chosen []*Invariant, inducti
 		alone := &ilp.Table{World: l.all[0].World, States: l.all[state/ilp.TableSize].States[state%ilp.TableSize:][:1]}
 		l.separate(rowsOf(l.blocks(alone), 0))
 	}
-	return l.trim(given, chosen), false
+	return l.trim(given, chosen)
 }
 
 // trim drops the invariants without which there are no more counterexamples to induction.

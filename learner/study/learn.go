@@ -232,7 +232,7 @@ func (l *learner) propose(c rewrite.Case) bool {
 	if len(c) > 0 {
 		c = l.simplified(c)
 	}
-	if len(c) == 0 || len(c) > longestClause+1 {
+	if len(c) == 0 || len(c) > longestClause+1 || slices.ContainsFunc(c, isRoundabout) {
 		return false
 	}
 	statement := Statement(l.Outline, c)
@@ -246,6 +246,13 @@ func (l *learner) propose(c rewrite.Case) bool {
 	}
 	l.learnFrom(verdict.Witness)
 	return l.proposed[key]
+}
+
+// isRoundabout reports whether a literal equates a term with a part of itself, as x = x + y says that y is 0.
+func isRoundabout(l rewrite.Literal) bool {
+	sides := l.Atom.Args
+	return l.Atom.Is(term.Equal) && slices.ContainsFunc(sides, func(t *term.Term) bool { return t.Is(term.Add) }) &&
+		(sides[0].Contains(sides[1].Equal) || sides[1].Contains(sides[0].Equal))
 }
 
 // simplified names no value twice, and takes a cell apart only if that is not empty. It returns

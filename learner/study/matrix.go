@@ -74,7 +74,7 @@ func (m *matrix) assignments(t *ilp.Table) (all [][]*term.Term) {
 			switch {
 			case total <= maxAssignments:
 				values, n = append(values, domain[n%len(domain)]), n/len(domain)
-			case fromState && len(held) > 0:
+			case fromState && len(held) > 0 && !slices.Contains(m.Ranges, variable.Sort):
 				values = append(values, pick(m.random, held))
 			default:
 				values = append(values, pick(m.random, domain))

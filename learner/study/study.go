@@ -58,7 +58,7 @@ func instancesOf(outline *machine.Outline) []instance {
 	}
 	// Parameters have too many meanings for so few worlds, so small ones try more.
 	for n := 0; n < 24 && len(outline.Parameters) > 0; n++ {
-		instances = append(instances, instance{Broad + Depth(min(1, n/8)), n % 4, 0.25, 0.2, uint64(100 + 3*n)})
+		instances = append(instances, instance{Broad + Depth(min(1, n/8)), n%5 - 1, 0.25, 0.2, uint64(100 + 3*n)})
 	}
 	return append(instances, instance{Deep, 0, 8, 0.9, 10}, instance{Deep, 2, 6, 0, 11}, instance{Deep, 1, 6, 0.1, 12}, instance{Deep, 3, 4, 0, 13})
 }
@@ -178,7 +178,7 @@ func (s *Study) explore(ctx context.Context, depth Depth) {
 }
 
 func (s *Study) sample(ctx context.Context, in instance) *Sample {
-	sample := &Sample{Sample: &explore.Sample{}, Size: s.bounds.Size + in.size, depth: in.depth}
+	sample := &Sample{Sample: &explore.Sample{}, Size: max(1, s.bounds.Size+in.size), depth: in.depth}
 	w, err := s.system.World(ctx, sample.Size, in.seed)
 	if sample.Failure = err; err != nil {
 		return sample

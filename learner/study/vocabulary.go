@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -29,6 +30,8 @@ type vocabulary struct {
 	atoms   []*term.Term
 	written int
 	seen    map[string]bool
+	// labels are the ranges of numbers that only name things, as processes are numbered.
+	labels []*term.Sort
 }
 
 func newVocabulary(o *machine.Outline, w machine.World) *vocabulary {
@@ -46,6 +49,8 @@ func newVocabulary(o *machine.Outline, w machine.World) *vocabulary {
 		for sub := range phrase.Subterms() {
 			switch {
 			case sub.Op.Role.IsConnective(), sub.IsVariable(), sub.Contains(func(t *term.Term) bool { return t.Is(term.If) }), isTruthTest(sub):
+			case sub.Op == term.Literal && isStep(phrase, sub):
+				constants = append(constants, cmp.Or(o.Signature.Literals.Read("0"), sub))
 			case sub.IsConstant():
 				constants = append(constants, sub)
 			case !sub.Contains(o.IsState):
@@ -56,9 +61,40 @@ func newVocabulary(o *machine.Outline, w machine.World) *vocabulary {
 			}
 		}
 	}
-	v.written = len(v.atoms)
+	v.written, v.labels = len(v.atoms), slices.DeleteFunc(slices.Clone(o.Ranges), v.isCounted)
 	v.compare(terms, constants)
 	return v
+}
+
+// isCounted reports whether the author mixes a range with other numbers, or has an observer of another range.
+func (v *vocabulary) isCounted(sort *term.Sort) bool {
+	mixes := func(t *term.Term) bool {
+		for i, arg := range t.Args {
+			if arg.Op != term.Literal && arg.Sort != sort && arg.Sort.SameKind(sort) && t.Op.Ranks[0].Args[min(i, t.Op.Arity()-1)] == sort {
+				return true
+			}
+		}
+		return meetsOtherNumbers(sort, t.Args...)
+	}
+	return slices.ContainsFunc(v.Phrases, func(phrase *term.Term) bool { return phrase.Contains(mixes) }) ||
+		slices.ContainsFunc(v.observations, func(t *term.Term) bool { return t.Sort != sort && slices.Contains(v.Ranges, t.Sort) })
+}
+
+func meetsOtherNumbers(sort *term.Sort, terms ...*term.Term) bool {
+	return slices.ContainsFunc(terms, func(t *term.Term) bool { return t.Sort == sort }) &&
+		slices.ContainsFunc(terms, func(t *term.Term) bool { return t.Sort != sort && t.Sort.SameKind(sort) && t.Op != term.Literal })
+}
+
+// isSensible reports whether some terms may be the arguments of one operator.
+func (v *vocabulary) isSensible(terms ...*term.Term) bool {
+	return !slices.ContainsFunc(v.labels, func(sort *term.Sort) bool { return meetsOtherNumbers(sort, terms...) })
+}
+
+// isStep reports whether a numeral is what a counter moves by. Where that starts is the more telling.
+func isStep(phrase, numeral *term.Term) bool {
+	return phrase.Contains(func(t *term.Term) bool {
+		return slices.Contains(t.Args, numeral) && t.Sort.SameKind(numeral.Sort) && !t.Is(term.If)
+	})
 }
 
 // isTruthTest reports whether a formula is `p = true` or `p = false`.
@@ -167,7 +203,7 @@ func (v *vocabulary) compare(terms, constants []*term.Term) {
 		for _, a := range left {
 			for _, b := range right {
 				isFormula := a.Sort == v.Signature.Bool() && (len(a.Args) != 1 || len(b.Args) != 1)
-				if (a.Sort.Leq(b.Sort) || b.Sort.Leq(a.Sort)) && !isFormula && !a.Contains(b.Equal) && !b.Contains(a.Equal) && !v.observeAlike(a, b) {
+				if (a.Sort.Leq(b.Sort) || b.Sort.Leq(a.Sort)) && !isFormula && !a.Contains(b.Equal) && !b.Contains(a.Equal) && !v.observeAlike(a, b) && v.isSensible(a, b) {
 					v.add(v.Signature.Formula(term.Equal, a, b))
 				}
 			}
@@ -191,11 +227,16 @@ func (v *vocabulary) compare(terms, constants []*term.Term) {
 	equate(terms, terms)
 
 	operands := slices.DeleteFunc(slices.Concat(v.observations, v.variables), func(t *term.Term) bool { return t.Sort == v.Signature.Bool() })
-	var built []*term.Term
+	var parameters, built []*term.Term
+	for _, op := range v.Parameters {
+		if op.Arity() == 0 {
+			parameters = append(parameters, v.Signature.Apply(op))
+		}
+	}
 	for _, op := range slices.Concat(v.Functions, v.Constructors) {
 		among := operands
 		if op.Arity() == 1 && v.IsConstructor(op) || op.Ranks[0].Result == v.Signature.Bool() {
-			among = appendNew(slices.Clone(operands), terms...)
+			among = appendNew(slices.Concat(operands, parameters), terms...)
 		}
 		for _, t := range v.applications(op, among) {
 			if t.Sort == v.Signature.Bool() {
@@ -208,12 +249,7 @@ func (v *vocabulary) compare(terms, constants []*term.Term) {
 	equate(v.observations, built)
 	equate(terms, built)
 	computed := slices.DeleteFunc(slices.Clone(built), func(t *term.Term) bool { return v.IsConstructor(t.Op) })
-	// What is conserved is equal to a parameter.
-	for _, op := range v.Parameters {
-		if op.Arity() == 0 {
-			equate(slices.Concat(v.observations, computed), []*term.Term{v.Signature.Apply(op)})
-		}
-	}
+	equate(slices.Concat(v.observations, computed), parameters) // what is conserved
 	equate(computed, built)
 }
 
@@ -225,7 +261,7 @@ func (v *vocabulary) observeAlike(a, b *term.Term) bool {
 // applications returns an operator of one or two arguments on terms that speak of the state.
 func (v *vocabulary) applications(op *term.Op, operands []*term.Term) (terms []*term.Term) {
 	add := func(args ...*term.Term) {
-		if t := v.Signature.Apply(op, args...); !t.Sort.IsError() && t.Contains(v.IsState) && len(terms) < maxTermsOfAKind {
+		if t := v.Signature.Apply(op, args...); !t.Sort.IsError() && t.Contains(v.IsState) && len(terms) < maxTermsOfAKind && v.isSensible(args...) {
 			terms = append(terms, t)
 		}
 	}

@@ -58,7 +58,8 @@ func (r *actionReader) read(n eval.Node, within call) (calls []call) {
 	if r.fuel--; r.fuel <= 0 {
 		return nil
 	}
-	switch n = n.Plain(); {
+	n = n.Plain()
+	switch r.noteAliases(n); {
 	case n.Kind == syntax.NameExpr && strings.EqualFold(n.Name.ID, "FALSE"):
 		return nil
 	case n.Connective() == "AND", isBinder(n, "FORALL"), eval.IsCase(n.Expr):
@@ -124,7 +125,7 @@ func (r *actionReader) add(c call) {
 	for _, arg := range slices.Concat(groups...) {
 		if v := arg.Variable(); v == nil {
 			a.Parameters = append(a.Parameters, nil)
-		} else if v != r.post && v != r.state {
+		} else if v != r.post && !r.isState(v) {
 			a.Parameters = append(a.Parameters, r.variableFor(v))
 		}
 	}

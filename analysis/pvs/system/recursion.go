@@ -7,6 +7,9 @@ import (
 	"lemmata/analysis/pvs/syntax"
 )
 
+// earlierState is the name, which no author can write, for what a recursive call stands for.
+const earlierState = "%pre"
+
 // recursion is a recursive definition, whose cases without a recursive call
 // start a machine and whose others move it.
 type recursion struct {
@@ -17,7 +20,7 @@ type recursion struct {
 }
 
 func newRecursion(e *eval.Entry, body eval.Node) *recursion {
-	pre := &eval.Variable{Name: "%pre"}
+	pre := &eval.Variable{Name: earlierState}
 	body.Env = body.Env.Alias(pre.Name, pre.At(body))
 	return &recursion{Entry: e, body: body, pre: pre}
 }

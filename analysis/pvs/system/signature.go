@@ -114,10 +114,16 @@ func (s *System) describe(ev *eval.Evaluator) {
 		s.addObserver(leaf)
 	}
 	for _, t := range types {
-		s.addData(ev, t)
+		if s.addData(ev, t); t.Kind == eval.Number && !t.IsUnbounded() {
+			o.Ranges = append(o.Ranges, s.sorts[nameOf(t)])
+		}
 	}
 	s.addFunctions(ev)
 	s.translate(ev)
+	// One that only bounds a type is covered by the sizes of the worlds.
+	o.Parameters = slices.DeleteFunc(o.Parameters, func(op *term.Op) bool {
+		return !slices.ContainsFunc(o.Phrases, func(phrase *term.Term) bool { return phrase.Contains(func(t *term.Term) bool { return t.Op == op }) })
+	})
 }
 
 // stateName returns the author's first name for a state.
@@ -134,9 +140,17 @@ func (s *System) stateName(ev *eval.Evaluator) string {
 	return cmp.Or(append(names, s.fresh("s", nil))...)
 }
 
+// sortsOf has nil for a type that no state holds, unless that is one of whole numbers.
 func (s *System) sortsOf(types ...*eval.Type) (sorts []*term.Sort) {
 	for _, t := range types {
-		sorts = append(sorts, s.sorts[nameOf(t)])
+		switch sort := s.sorts[nameOf(t)]; {
+		case sort != nil || t.Kind != eval.Number || t.Dense:
+			sorts = append(sorts, sort)
+		case t.IsNatural():
+			sorts = append(sorts, s.sorts["nat"])
+		default:
+			sorts = append(sorts, s.sorts["int"])
+		}
 	}
 	return sorts
 }
@@ -229,8 +243,11 @@ func (s *System) addFunctions(ev *eval.Evaluator) {
 					return nil
 				}
 			}
-			if result := s.sorts[nameOf(t)]; result != nil && !slices.Contains(args, nil) && (args != nil || t.Kind != eval.Boolean || e.Body == nil) {
-				s.addFunction(e.Name, args, result, m)
+			if result := s.sortsOf(t)[0]; result != nil && !slices.Contains(args, nil) && (args != nil || t.Kind != eval.Boolean || e.Body == nil) {
+				known := len(s.outline.Functions)
+				if s.addFunction(e.Name, args, result, m); e.Body == nil && (args != nil || t.Kind == eval.Number) {
+					s.outline.Parameters = append(s.outline.Parameters, s.outline.Functions[known:]...)
+				}
 			}
 		}
 	}

@@ -16,8 +16,9 @@ const maxTranslated = 20_000
 // translator turns expressions about one state into terms.
 type translator struct {
 	*System
-	ev        *eval.Evaluator
-	state     *eval.Variable
+	ev *eval.Evaluator
+	// states has the variable for the state, and those that have been equated with it.
+	states    []*eval.Variable
 	variables map[*eval.Variable]*term.Term
 	fuel      int
 }
@@ -29,7 +30,7 @@ const asserted, used polarity = 1, 0
 
 func (s *System) translate(ev *eval.Evaluator) {
 	about := func(state *eval.Variable) *translator {
-		return &translator{s, ev, state, map[*eval.Variable]*term.Term{}, maxTranslated}
+		return &translator{s, ev, []*eval.Variable{state}, map[*eval.Variable]*term.Term{}, maxTranslated}
 	}
 	for _, c := range s.Claims {
 		if c.Property = about(c.property.state).term(c.property.body, nil, asserted); c.Property == nil {
@@ -63,9 +64,24 @@ func (s *System) opaque(c *Claim) *term.Op {
 	return s.add(name, []*term.Sort{s.outline.State}, s.outline.Signature.Bool(), m)
 }
 
+func (tr *translator) isState(v *eval.Variable) bool { return slices.Contains(tr.states, v) }
+
+// noteAliases finds the author's name for the earlier state in a case of an inductive definition.
+func (tr *translator) noteAliases(n eval.Node) {
+	if n.Connective() != "AND" {
+		return
+	}
+	for _, conjunct := range n.Conjuncts() {
+		if c := conjunct.Plain(); c.Connective() == "=" && isName(c.Args[2], earlierState) && c.Arg(1).Variable() != nil {
+			tr.states = append(tr.states, c.Arg(1).Variable())
+		}
+	}
+}
+
 // collect adds the greatest parts of an expression that are terms to the phrases.
 func (tr *translator) collect(n eval.Node) {
 	n = n.Plain()
+	tr.noteAliases(n)
 	if t := tr.term(n, nil, used); t != nil || tr.fuel <= 0 {
 		if t != nil && !t.IsVariable() && !slices.ContainsFunc(tr.outline.Phrases, t.Equal) {
 			tr.outline.Phrases = append(tr.outline.Phrases, t)
@@ -130,7 +146,7 @@ func (tr *translator) apply(op *term.Op, args ...*term.Term) *term.Term {
 }
 
 func (tr *translator) variableFor(v *eval.Variable) *term.Term {
-	if known, ok := tr.variables[v]; ok || v.Type.Expr == nil || v == tr.state {
+	if known, ok := tr.variables[v]; ok || v.Type.Expr == nil || tr.isState(v) {
 		return known
 	}
 	t := tr.ev.Type(v.Type)
@@ -169,7 +185,7 @@ func (tr *translator) place(n eval.Node) (*place, []*term.Term) {
 		return p.children[0], args
 	}
 	switch n = n.Plain(); {
-	case n.Variable() == tr.state:
+	case tr.isState(n.Variable()):
 		return tr.root, []*term.Term{tr.variable}
 	case n.Kind == syntax.Field:
 		return child(n.Arg(0), n.Text)
