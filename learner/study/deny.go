@@ -102,7 +102,7 @@ func (d *Denier) inline(c ilp.Clause) ilp.Clause {
 func (d *Denier) abstract(c ilp.Clause) ilp.Clause {
 	var constants []*term.Term
 	for sub := range c.Denies.Formula(d.outline.Signature).Subterms() {
-		if sub.IsConstant() && sub.Op.Role == term.NoRole && !slices.ContainsFunc(constants, sub.Equal) {
+		if sub.IsConstant() && sub.Op.Role == term.NoRole && !slices.ContainsFunc(constants, sub.Equal) && !d.isOnlyValue(sub) {
 			constants = append(constants, sub)
 		}
 	}
@@ -121,6 +121,12 @@ func (d *Denier) abstract(c ilp.Clause) ilp.Clause {
 		}
 	}
 	return c
+}
+
+// isOnlyValue reports whether a constant has a sort to itself, as a null pointer may.
+func (d *Denier) isOnlyValue(constant *term.Term) bool {
+	samples := d.Samples(Data)
+	return len(samples) > 0 && len(samples[0].World.Domain(constant.Sort)) == 1
 }
 
 // Conclusions returns the ways to say what is so rather than what is not: for
