@@ -16,6 +16,10 @@ func TestMachinesFollowAnUnsavedImport(t *testing.T) {
 		"t.pvs":       theory("t", "IMPORTING counter  s: VAR state\nlow: LEMMA init(s) IMPLIES AG(next, LAMBDA s: s`n < 2)(s)"),
 	})
 	unsaved := source.NewFile(filepath.Join(p.root, "counter.pvs"), theory("counter", counter+"s`n = 0 OR s`n = 1"))
+	broken := source.NewFile(unsaved.Path, theory("counter", ""))
+	if report, _ := p.advisor.Check(workspace.New().Snapshot(workspace.Options{}, broken), filepath.Join(p.root, "t.pvs")); len(report.Subjects) > 0 {
+		t.Error("there is a machine without its import")
+	}
 	for want, files := range map[string][]*source.File{"after 2 steps": nil, "after 1 step": {unsaved}} {
 		report, err := p.advisor.Check(workspace.New().Snapshot(workspace.Options{}, files...), filepath.Join(p.root, "t.pvs"))
 		if err != nil || len(report.Subjects) != 1 || report.Subjects[0].Examination().Run(t.Context()) != nil {
