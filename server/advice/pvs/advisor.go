@@ -47,6 +47,7 @@ type Advisor struct {
 	subjects *lru.Cache[workspace.Key, []*subject]
 	// machineless has, by the declarations of a file that has no machine, the imports that were read to tell.
 	machineless *lru.Cache[workspace.Key, map[string]*syntax.File]
+	completions *lru.Cache[completing, []selectors.ID]
 	// latest is the only linking that is kept, since each holds on to its catalogue.
 	latest     atomic.Pointer[linking]
 	latestDesk atomic.Pointer[desk]
@@ -59,7 +60,7 @@ func New(ctx context.Context, store *cache.Store, tell func(string)) *Advisor {
 		ctx: ctx, loader: index.NewLoader(store), tell: tell, imports: document.NewImports(),
 		holdings: workspace.NewCache[string, *holding](2), documents: workspace.NewCache[string, *opened](16),
 		trees: workspace.NewCache[string, *syntax.File](128), subjects: workspace.NewCache[workspace.Key, []*subject](4),
-		machineless: workspace.NewCache[workspace.Key, map[string]*syntax.File](8),
+		machineless: workspace.NewCache[workspace.Key, map[string]*syntax.File](8), completions: workspace.NewCache[completing, []selectors.ID](1),
 	}
 }
 

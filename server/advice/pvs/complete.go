@@ -77,17 +77,31 @@ func (c *catalogue) importable(from *theory.Theory) iter.Seq[advice.Completion] 
 	}
 }
 
+// completing is a step that is being typed: its place, in a text that has (postpone) there.
+type completing struct {
+	catalogue  *catalogue
+	path, text string
+	offset     int
+}
+
 // lemmas ranks the visible ones for the step that is being typed in a theory.
 func (n *navigator) lemmas(ctx context.Context, number int, typed source.Span, command string) (iter.Seq[advice.Completion], error) {
 	d, err := n.deskOf(ctx, n.opened)
-	f, path := n.placeOfStep(number, typed)
+	blanked := n.File().Apply([]source.Edit{n.File().Replace(typed, "(postpone)")})
+	f, path := n.placeOfStep(number, blanked, typed.Start)
 	if err != nil || f == nil || f.Body == nil {
 		return nil, err
 	}
 	q := d.askAbout(f)
 	q.Unimported = nil
 	q.follow(path)
-	ranking := d.library.Rank(selectors.Best, &q.Query)
+	// Each letter of a name asks the same question.
+	asked := completing{d.catalogue, blanked.Path, blanked.Text, typed.Start}
+	ranking, known := n.completions.Get(asked)
+	if !known {
+		ranking = d.library.Rank(selectors.Best, &q.Query)
+		n.completions.Add(asked, ranking)
+	}
 	return func(yield func(advice.Completion) bool) {
 		for _, id := range ranking {
 			name := d.library.Facts[id].Name
@@ -104,14 +118,13 @@ func (n *navigator) lemmas(ctx context.Context, number int, typed source.Span, c
 
 // placeOfStep returns the formula that a half-typed step is for, and the steps
 // that lead to it. Without a script that can be read, it takes the formula above.
-func (n *navigator) placeOfStep(number int, typed source.Span) (formula *document.Formula, path []proof.Step) {
-	file := n.File()
-	scripts, _ := proof.ReadScripts(file.Apply([]source.Edit{file.Replace(typed, "(postpone)")}))
+func (n *navigator) placeOfStep(number int, blanked *source.File, offset int) (formula *document.Formula, path []proof.Step) {
+	scripts, _ := proof.ReadScripts(blanked)
 	var names []string
 	for _, script := range scripts {
-		if script.Span.DistanceTo(typed.Start) == 0 {
+		if script.Span.DistanceTo(offset) == 0 {
 			steps := script.Strategy.Steps()
-			if i := slices.IndexFunc(steps, func(s proof.Step) bool { return s.Span.Start == typed.Start }); i >= 0 {
+			if i := slices.IndexFunc(steps, func(s proof.Step) bool { return s.Span.Start == offset }); i >= 0 {
 				path = proof.Path(steps, i)
 			}
 			names = script.Names
@@ -120,7 +133,7 @@ func (n *navigator) placeOfStep(number int, typed source.Span) (formula *documen
 	for _, f := range n.Formulas {
 		if f.Theory == number && slices.Contains(names, f.Name) {
 			return f, path
-		} else if f.Theory == number && f.Span.Start < typed.Start {
+		} else if f.Theory == number && f.Span.Start < offset {
 			formula = f
 		}
 	}
