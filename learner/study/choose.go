@@ -20,6 +20,8 @@ const (
 	leastShare = 1000
 	// A longer one that no property needs is seldom more than a fact about small instances.
 	longestUnneeded = 3
+	// Nor is one of more symbols than largestPlain, unless it excludes one state in tellingShare.
+	largestPlain, tellingShare = 16, 20
 )
 
 // universe is the supposed states, and after them the other states that they lead to.
@@ -123,7 +125,9 @@ func (l *learner) choose(properties []*term.Term, found *Findings) {
 	needed := len(chosen)
 	for len(chosen) < maxInvariants {
 		left := bitset.New(l.supposes).SetAll().Difference(excludedBy(&bitset.BitSet{}, chosen))
-		best := l.best(left, 1+l.supposes/leastShare, longestUnneeded)
+		best := l.best(left, func(c *Invariant, excluded uint) bool {
+			return len(c.Denies) <= longestUnneeded && excluded > l.supposes/leastShare && (isPlain(c.Denies) || excluded > l.supposes/tellingShare)
+		})
 		if best == nil {
 			break
 		}
@@ -178,7 +182,7 @@ func (l *learner) strengthen(given *bitset.BitSet) (chosen []*Invariant) {
 		if leaving.None() || len(chosen) == maxInvariants {
 			break
 		}
-		if best := l.best(leaving, 1, longestClause+1); best != nil {
+		if best := l.best(leaving, func(_ *Invariant, excluded uint) bool { return excluded > 0 }); best != nil {
 			chosen = append(chosen, best)
 			continue
 		}
@@ -209,12 +213,20 @@ func (l *learner) merit(c *Invariant, states *bitset.BitSet) float64 {
 	return float64(c.excludes.IntersectionCardinality(states)) / float64(l.weight(c.Denies))
 }
 
-// best returns the candidate with most merit that holds in all explored states, has
-// at most so many literals, and excludes at least so many of some states, or nil.
-func (l *learner) best(states *bitset.BitSet, least uint, longest int) *Invariant {
+func isPlain(c rewrite.Case) bool {
+	size := 0
+	for _, literal := range c {
+		size += literal.Atom.Size()
+	}
+	return size <= largestPlain
+}
+
+// best returns the candidate with most merit that holds in all explored states, and is
+// worth having for how many of some states it excludes, or nil.
+func (l *learner) best(states *bitset.BitSet, isWorthIt func(c *Invariant, excluded uint) bool) *Invariant {
 	for l.ctx.Err() == nil {
 		useful := slices.DeleteFunc(slices.Clone(l.candidates), func(c *Invariant) bool {
-			return len(c.Denies) > longest || c.excludes.IntersectionCardinality(states) < least
+			return !isWorthIt(c, c.excludes.IntersectionCardinality(states))
 		})
 		if len(useful) == 0 {
 			break

@@ -59,7 +59,7 @@ func (l *learner) patterns() (patterns []Pattern) {
 	s := &sketcher{learner: l}
 	s.chooseLiterals()
 	l.separating = slices.DeleteFunc(l.separating, func(clause *bitset.BitSet) bool {
-		return !s.usable.IsSuperSet(clause) || l.reachable.Covered(clause).Any()
+		return !s.usable.IsSuperSet(clause) || l.reachable.Covered(clause).Any() || isContrived(l.caseOf(clause))
 	})
 	s.positive, s.negative = ilp.NewExamples(2*len(l.atoms)), ilp.NewExamples(2*len(l.atoms))
 	for _, row := range l.reachable.Rows {
@@ -87,6 +87,12 @@ func (l *learner) patterns() (patterns []Pattern) {
 	}
 	s.deriveLemmas(cover)
 	return patterns
+}
+
+// isContrived reports whether a clause is large, and by more than its number of literals. Such
+// a one is likelier to be a gap in the sample than a reason why a state is unreachable.
+func isContrived(c rewrite.Case) bool {
+	return !isPlain(c) && slices.ContainsFunc(c, func(l rewrite.Literal) bool { return l.Atom.Size() >= largestPlain/2 })
 }
 
 // junkFilter returns what drops from a row all that it says of the parts of a constant,
