@@ -159,7 +159,11 @@ const (
 // charge returns what takes from the budget all that the worlds do in the meantime.
 func (p *Prover) charge() func() {
 	before := p.denier.Work()
-	return func() { p.work -= workPerQuestion + p.denier.Work() - before }
+	return func() {
+		if p.work -= workPerQuestion + p.denier.Work() - before; p.denier.IsFull() {
+			p.work = min(p.work, 0)
+		}
+	}
 }
 
 // conjecture returns the one lemma that denies a case, or nil if that has failed.

@@ -76,6 +76,8 @@ const (
 	workPerState               = 800
 	// maxTerms is how many terms the worlds may gather before they are made anew.
 	maxTerms = 4_000_000
+	// maxSessionTerms is how many they may gather while they are in use, and cannot be.
+	maxSessionTerms = 2 * maxTerms
 )
 
 // Study is what has been learned about one system. Goroutines may share it.
@@ -132,14 +134,12 @@ func (s *Study) With(ctx context.Context, depth Depth, work func(Session)) error
 		return err
 	}
 	defer s.busy.Release(1)
-	terms := 0
 	for _, sample := range s.samples {
 		if sample.World != nil {
 			sample.World.SetContext(ctx)
-			terms += sample.World.Store().Len()
 		}
 	}
-	if terms > maxTerms*max(1, s.bounds.States/defaultStates) {
+	if s.holdsMoreThan(maxTerms) {
 		s.samples, s.described = nil, map[string]bool{}
 	}
 	if s.explore(ctx, depth); ctx.Err() == nil {
@@ -148,6 +148,20 @@ func (s *Study) With(ctx context.Context, depth Depth, work func(Session)) error
 	}
 	return ctx.Err()
 }
+
+// holdsMoreThan takes a number of terms for the default bounds.
+func (s *Study) holdsMoreThan(limit int) bool {
+	terms := 0
+	for _, sample := range s.samples {
+		if sample.World != nil {
+			terms += sample.World.Store().Len()
+		}
+	}
+	return terms > limit*max(1, s.bounds.States/defaultStates)
+}
+
+// IsFull reports whether a long search must end, for the memory that the worlds have taken.
+func (s Session) IsFull() bool { return s.holdsMoreThan(maxSessionTerms) }
 
 // Hold runs work on what has been explored, even if ctx has ended.
 func (s *Study) Hold(ctx context.Context, work func(Session)) {

@@ -40,8 +40,7 @@ func BenchmarkCheck(b *testing.B) {
 				// It is stopped once it has taken longer than any ratio that is aimed at.
 				results, cpu, _ := cafeobjWithin(b, max(20*time.Second, 130*checked.cpu), modernised(p.texts())...)
 				ours, theirs = ours+checked.cpu, theirs+cpu
-				b.ReportMetric(float64(checked.kilobytes)/1024, "MB")
-				b.ReportMetric(100*float64(len(results))/float64(len(p.Reds)), "%-done-by-cafeobj")
+				b.ReportMetric(100*float64(len(results))/float64(len(checked.Reductions)), "%-done-by-cafeobj")
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(milliseconds(ours)/float64(b.N), "ms-cpu")

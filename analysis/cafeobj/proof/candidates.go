@@ -199,6 +199,9 @@ func (m *material) candidates(lemma *Lemma, limit int) (instances []*Instance) {
 	}
 	seen := map[string]bool{}
 	for n, p := range partials {
+		if !canComplete(p.values, choices, lemma.State) {
+			continue
+		}
 		// Each takes a share of what is left, so that the later ones get a turn.
 		share := max(1, (limit-len(instances))/min(4, len(partials)-n))
 		complete(p.values, choices, lemma.State, 0, func(values []*term.Term) bool {
@@ -216,6 +219,17 @@ func (m *material) candidates(lemma *Lemma, limit int) (instances []*Instance) {
 		}
 	}
 	return instances
+}
+
+// canComplete reports whether each gap has a choice. If a late one has none, trying all the ways
+// to fill the others would find that out only after exponential time.
+func canComplete(values []*term.Term, choices [][]*term.Term, state int) bool {
+	for i, value := range values {
+		if value == nil && i != state && len(choices[i]) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // complete shows visit each way to fill the gaps in values from position i

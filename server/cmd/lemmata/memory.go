@@ -8,7 +8,7 @@ import (
 )
 
 // roomyMemory is how much the program may take to spare the garbage collector.
-const roomyMemory = 400 << 20
+const roomyMemory = 430 << 20
 
 // paceCollector has garbage collected seldom while the heap is small, since
 // most of what loading and exploring allocate stays. The user's own settings win.
@@ -24,6 +24,6 @@ func paceCollector() {
 func followLiveHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(roomyMemory, int64(live[0].Value.Uint64())*2))
+	debug.SetMemoryLimit(max(roomyMemory, 2*int64(live[0].Value.Uint64())-roomyMemory/2))
 	runtime.AddCleanup(new(*int), followLiveHeap, struct{}{})
 }
