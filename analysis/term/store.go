@@ -16,7 +16,7 @@ type Store struct {
 	Signature *Signature
 
 	terms   []*Term // by ID
-	table   []slot // open addressing; the length is a power of two
+	table   []slot  // open addressing; the length is a power of two
 	nodes   []Term  // allocated in blocks, to spare the collector
 	args    []*Term
 	scratch []*Term

@@ -192,12 +192,13 @@ func (p *Prover) dataLemma(denied rewrite.Case) *lemma {
 	}
 	p.failed[key] = maxNesting // nothing may rest on it meanwhile
 	l := &lemma{Lemma: proof.NewLemma(p.system, "", statement)}
-	if p.proveData(l) {
+	switch {
+	case p.proveData(l):
 		p.dataByKey[key] = l
-	} else if p.nesting == 0 && p.grants && p.isAboutNumbers(statement) {
+	case p.nesting == 0 && p.grants && p.isAboutNumbers(statement):
 		l = &lemma{Lemma: l.Lemma, induction: -1, isGranted: true}
 		p.dataByKey[key], p.data = l, append(p.data, l)
-	} else if p.nesting == 0 && !p.isSpent() && !slices.ContainsFunc(p.unproved, statement.Equal) {
+	case p.nesting == 0 && !p.isSpent() && !slices.ContainsFunc(p.unproved, statement.Equal):
 		p.unproved = append(p.unproved, statement)
 	}
 	if p.failed[key] = maxNesting - p.nesting; p.isSpent() {

@@ -158,12 +158,13 @@ func (l *learner) withoutEntailed(given *bitset.BitSet, chosen []*Invariant, nee
 		if !slices.Contains(chosen, c) || !isEntailed(c) {
 			continue
 		}
-		if !slices.Contains(essential, c) {
+		switch {
+		case !slices.Contains(essential, c):
 			chosen = without(c)
-		} else if l.leaving(excludedBy(given, essential)).IsSuperSet(l.leaving(excludedBy(given, without(c)))) {
+		case l.leaving(excludedBy(given, essential)).IsSuperSet(l.leaving(excludedBy(given, without(c)))):
 			chosen = without(c)
 			essential = l.trim(given, chosen)
-		} else {
+		default:
 			for i := len(chosen) - 1; i >= 0 && isEntailed(c); i-- {
 				if !slices.Contains(essential, chosen[i]) && chosen[i].excludes.IntersectionCardinality(c.excludes) > 0 {
 					chosen = without(chosen[i])
