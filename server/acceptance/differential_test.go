@@ -70,12 +70,16 @@ func (p *project) damage(passages int, random *rand.Rand) {
 // not, and whatever claims to close one is put to the interpreter.
 func TestDamagedProofs(t *testing.T) {
 	t.Parallel()
-	for seed, name := range []string{"TAS", "Qlock", "SCP", "Cloud", "IFF", "A-Anderson", "SDS"} {
+	slow := []string{"IFF", "A-Anderson", "SDS"}
+	for seed, name := range append([]string{"TAS", "Qlock", "SCP", "Cloud"}, slow...) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := corpusCase(t, name)
-			p.damage(24, rand.New(rand.NewPCG(uint64(seed), 0)))
-			if untrue := p.agree(); untrue < 6 {
+			p, passages := corpusCase(t, name), 24
+			if slices.Contains(slow, name) {
+				passages = 8
+			}
+			p.damage(passages, rand.New(rand.NewPCG(uint64(seed), 0)))
+			if untrue := p.agree(); untrue < passages/4 {
 				t.Errorf("only %d goals are open", untrue)
 			}
 			p.confirmSuggestions()

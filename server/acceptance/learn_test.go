@@ -63,7 +63,7 @@ func (p *project) refutedLater() (refuted int) {
 
 func TestConjecturesSurviveALargerSample(t *testing.T) {
 	t.Parallel()
-	for _, th := range []theorem{{"examples/protocols/cache.cafe", "", 0}, {"examples/qlock/qlock.cafe", "", 0}} {
+	for _, th := range []theorem{{"examples/scp/scp.cafe", "", 0}, {"examples/qlock/qlock.cafe", "", 0}} {
 		t.Run(th.name(), func(t *testing.T) {
 			t.Parallel()
 			p := th.project(t)

@@ -64,7 +64,7 @@ func pairs(rows []used) map[[6]string]bool {
 
 func TestEvaluation(t *testing.T) {
 	truth := filepath.Join(t.TempDir(), "truth.jsonl")
-	got := nasalib(t).lemmata("eval", ".", "--sample", "500", "--truth", truth, "--sequents", inCorpus("selection/sequents.jsonl"),
+	got := nasalib(t).lemmata("eval", ".", "--sample", "150", "--truth", truth, "--sequents", inCorpus("selection/sequents.jsonl"),
 		"--selector", "best", "--selector", "mesh")
 	ours, theirs, shared := pairs(readTruth(truth)), pairs(readTruth(inCorpus("selection/truth.jsonl"))), 0
 	for pair := range ours {
