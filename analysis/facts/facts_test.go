@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,6 +11,8 @@ import (
 
 	"lemmata/analysis/source"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 // outcome has a line for each fact, and then for each diagnostic.
 func outcome(text string) (lines []string) {

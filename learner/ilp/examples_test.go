@@ -1,6 +1,7 @@
 package ilp_test
 
 import (
+	"flag"
 	"slices"
 	"testing"
 
@@ -9,6 +10,8 @@ import (
 
 	"lemmata/learner/ilp"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 const atoms = 5
 

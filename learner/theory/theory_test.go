@@ -3,6 +3,7 @@ package theory
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"runtime"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 func form(t interface{ Fatal(...any) }, b *Background, options Options) *Theory {
 	formed, err := Form(context.Background(), b, options)

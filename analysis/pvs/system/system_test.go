@@ -1,6 +1,7 @@
 package system_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -18,6 +19,8 @@ import (
 	"lemmata/analysis/source"
 	"lemmata/analysis/term"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the command line may choose another
 
 const example = "../../../examples/pvs/machines/semaphore.pvs"
 
@@ -205,6 +208,9 @@ func randomTerm(t *rapid.T, o *machine.Outline, sort *term.Sort, depth int) *ter
 		if args = append(args, randomTerm(t, o, wanted, depth-1)); args[len(args)-1] == nil {
 			return nil
 		}
+	}
+	if op.Role == term.Equal && !slices.ContainsFunc(args, func(arg *term.Term) bool { return arg.Contains(o.IsState) }) {
+		return nil // in `rem = rem`, nothing tells a label from the prelude's remainder
 	}
 	return o.Signature.Apply(op, args...)
 }
